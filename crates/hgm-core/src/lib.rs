@@ -1,0 +1,31 @@
+//! The mathematics of hgm: models, the plan that both backends read, and the [`Sampler`] trait.
+//!
+//! Data flows one way: a [`Model`] and a seed give a [`Plan`]; a [`Sampler`] turns the plan into
+//! blocks of [`Rows`]; a [`Sink`] keeps, writes or counts them. Everything that decides a seeded
+//! graph's bytes is in [`stream`]. Most users want the `hgm-graphs` crate instead.
+
+pub mod delivery;
+mod error;
+mod graph;
+mod math;
+pub mod memory;
+mod model;
+pub mod plan;
+mod reference;
+pub mod rng;
+mod rows;
+mod sampler;
+mod shard;
+pub mod simd;
+pub mod sink;
+pub mod stream;
+
+pub use error::{Error, Result};
+pub use graph::Graph;
+pub use model::{Beta, Expectation, Forecast, Hierarchical, Model, Weights};
+pub use plan::Plan;
+pub use reference::Reference;
+pub use rows::{Assembler, Rows, Runs};
+pub use sampler::{Monitor, Sampler};
+pub use shard::Shard;
+pub use sink::Sink;

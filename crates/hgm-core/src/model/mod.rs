@@ -1,0 +1,28 @@
+//! Models: each gives a [`Plan`] for a seed, and says beforehand how large its graphs are.
+
+mod beta;
+mod forecast;
+mod hierarchical;
+mod weights;
+
+pub use beta::Beta;
+pub use forecast::Forecast;
+pub use hierarchical::Hierarchical;
+pub use weights::{Expectation, Weights};
+
+use crate::{Monitor, Plan, Result};
+
+/// A random-graph model with independent pairs that a [`Plan`] can express.
+pub trait Model: Sync {
+    /// The number of nodes.
+    fn nodes(&self) -> u32;
+
+    /// The expected number of edges, over all that the model draws.
+    fn expected_edges(&self) -> f64;
+
+    /// What a graph will look like, worked out without drawing anything.
+    fn forecast(&self) -> Forecast;
+
+    /// Draws what the model leaves to chance, such as θ, and builds the tables.
+    fn plan(&self, seed: u64, monitor: &dyn Monitor) -> Result<Plan>;
+}

@@ -1,0 +1,48 @@
+//! The segments of some rows.
+
+use std::ops::Range;
+
+use super::parts::Kernel;
+use super::{DenseSegment, Plan, SparseSegment};
+use crate::stream::STRIP_ROWS;
+
+/// The segments of consecutive rows, in row order for each kernel.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// The rows.
+    pub rows: Range<u32>,
+    /// The sparse kernel's segments.
+    pub sparse: Vec<SparseSegment>,
+    /// The dense kernel's segments.
+    pub dense: Vec<DenseSegment>,
+}
+
+impl Layout {
+    /// Replaces the contents with the segments of `rows`, which must be rows of the plan.
+    pub fn fill(&mut self, plan: &Plan, rows: Range<u32>) {
+        self.sparse.clear();
+        self.dense.clear();
+        for strip in rows.start / STRIP_ROWS..rows.end.div_ceil(STRIP_ROWS) {
+            // Rows before the first that is wanted still take up their part of the line.
+            let mut tick = 0;
+            plan.for_each_part(strip, rows.end, |part| {
+                let table = &plan.tables[usize::from(part.table)];
+                if part.kernel == Kernel::Sparse {
+                    let segment = SparseSegment::new(&part, table, tick);
+                    tick = segment.end;
+                    if part.row >= rows.start {
+                        self.sparse.push(segment);
+                    }
+                } else if part.row >= rows.start {
+                    self.dense.push(DenseSegment::new(&part, table));
+                }
+            });
+        }
+        self.rows = rows;
+    }
+
+    /// The sparse segments, one slice for each strip that has any.
+    pub fn strips(&self) -> impl Iterator<Item = &[SparseSegment]> {
+        self.sparse.chunk_by(|a, b| a.strip() == b.strip())
+    }
+}

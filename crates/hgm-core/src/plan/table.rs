@@ -1,0 +1,237 @@
+//! Tables of column weights.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+
+use crate::math::{ceil_log2, floor_log2, power_of_two};
+use crate::stream::{self, BAND_OCTAVES, BAND_SLOT_BITS, MAX_AXIS_SLOTS, STRIP_ROWS, TILE};
+use crate::{Result, Weights, memory};
+
+/// Ranks from one stored [`Prefix`] to the next.
+const MARK_EVERY: usize = STRIP_ROWS as usize;
+
+/// Thirty-two slots of an axis.
+///
+/// The owner of slot k is `first` plus the number of set bits below bit k, so one load finds it.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub struct AxisWord {
+    /// A set bit marks the last slot of a column.
+    pub last_slots: u32,
+    /// The rank of the column that owns the first slot.
+    pub first: u32,
+}
+
+/// Totals over the columns before some rank.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Prefix {
+    pub rank: u32,
+    pub largest: f32,
+    pub slots: u64,
+    pub sum: f64,
+}
+
+/// Columns in node order, with their weights. A column's index in its table is its *rank*.
+///
+/// The *whole table* holds every node. A *band* holds the nodes whose weights lie in one range;
+/// rows that meet hubs read the bands instead.
+#[derive(Debug)]
+pub struct Table {
+    label: u32,
+    weights: Arc<Vec<f32>>,
+    nodes: Option<Vec<u32>>,
+    slot_exponent: i32,
+    top_exponent: i32,
+    marks: Vec<Prefix>,
+    /// The prefix at each block's first node, then the total.
+    pub(super) bounds: Vec<Prefix>,
+    axis: Vec<AxisWord>,
+    coarse: Vec<u16>,
+}
+
+impl Table {
+    pub(super) fn whole(weights: &Weights, bounds: &[u32]) -> Self {
+        let slot = floor_log2(weights.typical / stream::SLOTS_PER_MEAN);
+        let top = ceil_log2(weights.bound.min(weights.typical * stream::TOP_PER_MEAN));
+        Self::new(0, weights.values.clone(), None, slot, top, bounds)
+    }
+
+    /// The bands that hold any node, lightest first. A weight of 0 is in none.
+    pub(super) fn bands(theta: &[f32], bounds: &[u32]) -> Result<Vec<Self>> {
+        let label_of = |weight: f32| (weight.to_bits() >> 23).div_ceil(BAND_OCTAVES) as usize;
+        let mut sizes = [0; 128];
+        theta.iter().for_each(|&weight| sizes[label_of(weight)] += 1);
+        let mut members: Vec<Vec<u32>> =
+            sizes.iter().map(|&size| memory::zeroed(size)).collect::<Result<_>>()?;
+        sizes.fill(0);
+        for (node, &weight) in theta.iter().enumerate() {
+            let label = label_of(weight);
+            members[label][sizes[label]] = node as u32;
+            sizes[label] += 1;
+        }
+        let bands =
+            members.into_par_iter().enumerate().skip(1).filter(|(_, nodes)| !nodes.is_empty());
+        let bands = bands.map(|(label, nodes)| {
+            let mut weights = memory::zeroed(nodes.len())?;
+            weights
+                .iter_mut()
+                .zip(&nodes)
+                .for_each(|(weight, &node)| *weight = theta[node as usize]);
+            let top = (label as u32 * BAND_OCTAVES) as i32 - 126;
+            Ok(Self::new(
+                label as u32,
+                Arc::new(weights),
+                Some(nodes),
+                top - BAND_SLOT_BITS,
+                top,
+                bounds,
+            ))
+        });
+        bands.collect()
+    }
+
+    fn new(
+        label: u32,
+        weights: Arc<Vec<f32>>,
+        nodes: Option<Vec<u32>>,
+        slot_exponent: i32,
+        top_exponent: i32,
+        bounds: &[u32],
+    ) -> Self {
+        let mut table = Self {
+            label,
+            weights,
+            nodes,
+            slot_exponent,
+            top_exponent,
+            marks: vec![Prefix::default()],
+            bounds: Vec::new(),
+            axis: Vec::new(),
+            coarse: Vec::new(),
+        };
+        let pieces = table.weights.par_chunks_exact(MARK_EVERY).with_min_len(128).map(|piece| {
+            piece.iter().fold(Prefix::default(), |prefix, &weight| table.extend(prefix, weight))
+        });
+        let pieces: Vec<_> = pieces.collect();
+        table.marks.extend(pieces.iter().scan(Prefix::default(), |total, piece| {
+            total.rank += piece.rank;
+            total.largest = total.largest.max(piece.largest);
+            total.slots += piece.slots;
+            total.sum += piece.sum;
+            Some(*total)
+        }));
+        table.bounds = bounds.iter().map(|&node| table.before(node)).collect();
+        table
+    }
+
+    /// `prefix` with one more column.
+    #[inline(always)]
+    pub(super) fn extend(&self, prefix: Prefix, weight: f32) -> Prefix {
+        Prefix {
+            rank: prefix.rank + 1,
+            largest: if weight > prefix.largest { weight } else { prefix.largest },
+            slots: prefix.slots + stream::slots(weight, self.slots_per_unit()),
+            sum: prefix.sum + f64::from(weight),
+        }
+    }
+
+    /// The totals over the columns whose nodes come before `node`.
+    pub(super) fn before(&self, node: u32) -> Prefix {
+        let rank = self
+            .nodes()
+            .map_or(node as usize, |nodes| nodes.partition_point(|&other| other < node));
+        let mark = self.marks[rank / MARK_EVERY];
+        self.weights[mark.rank as usize..rank]
+            .iter()
+            .fold(mark, |prefix, &weight| self.extend(prefix, weight))
+    }
+
+    /// Builds what the sparse kernel reads.
+    pub(super) fn build_axis(&mut self) -> Result<()> {
+        const CHUNK: usize = 1 << 13;
+        let total = self.bounds[self.bounds.len() - 1];
+        let mut axis =
+            memory::zeroed::<AxisWord>(total.slots.min(MAX_AXIS_SLOTS).div_ceil(32) as usize)?;
+        axis.par_chunks_mut(CHUNK).enumerate().for_each(|(index, words)| {
+            let start = (index * CHUNK) as u64 * 32;
+            let mark = self.marks[self.marks.partition_point(|mark| mark.slots <= start) - 1];
+            let (mut first, mut end) = (mark.rank, mark.slots);
+            for &weight in &self.weights[mark.rank as usize..] {
+                end += stream::slots(weight, self.slots_per_unit());
+                let Some(slot) = (end - 1).checked_sub(start) else {
+                    first += 1;
+                    continue;
+                };
+                let Some(word) = words.get_mut((slot / 32) as usize) else { break };
+                word.last_slots |= 1 << (slot % 32);
+            }
+            for word in words {
+                word.first = first;
+                first += word.last_slots.count_ones();
+            }
+        });
+        self.axis = axis;
+        Ok(())
+    }
+
+    /// Builds what the dense kernel reads.
+    pub(super) fn build_coarse(&mut self) -> Result<()> {
+        let mut coarse = memory::zeroed(self.weights.len().next_multiple_of(TILE as usize))?;
+        let unit = power_of_two(16 - self.top_exponent);
+        let pairs = coarse.par_iter_mut().zip(&*self.weights).with_min_len(1 << 16);
+        pairs.for_each(|(coarse, &weight)| *coarse = (f64::from(weight) * unit) as u16);
+        self.coarse = coarse;
+        Ok(())
+    }
+
+    /// What names this table in RNG counters. Unlike its index, it depends on no other table.
+    #[inline(always)]
+    pub fn label(&self) -> u32 {
+        self.label
+    }
+
+    /// The weight at each rank.
+    #[inline(always)]
+    pub fn weights(&self) -> &[f32] {
+        &self.weights
+    }
+
+    /// The node at each rank, or `None` where ranks are nodes.
+    #[inline(always)]
+    pub fn nodes(&self) -> Option<&[u32]> {
+        self.nodes.as_deref()
+    }
+
+    /// A slot stands for a weight of 2 to this power.
+    #[inline(always)]
+    pub fn slot_exponent(&self) -> i32 {
+        self.slot_exponent
+    }
+
+    /// The slots in a weight of 1.
+    #[inline(always)]
+    pub fn slots_per_unit(&self) -> f64 {
+        power_of_two(-self.slot_exponent)
+    }
+
+    /// The largest weight that [`coarse`](Self::coarse) can hold.
+    #[inline(always)]
+    pub(super) fn top(&self) -> f64 {
+        power_of_two(self.top_exponent)
+    }
+
+    /// The columns laid end to end. Empty if no sparse segment reads this table.
+    #[inline(always)]
+    pub fn axis(&self) -> &[AxisWord] {
+        &self.axis
+    }
+
+    /// The weights in units of 2⁻¹⁶ of the top, rounded down and padded to whole tiles. Empty if
+    /// no dense segment reads this table.
+    #[inline(always)]
+    pub fn coarse(&self) -> &[u16] {
+        &self.coarse
+    }
+}

@@ -1,0 +1,214 @@
+//! The sparse kernel: finds each point's column, then thins the few points that are in doubt.
+//!
+//! It works in rounds of about a thousand points, one short loop after another, so that each loop
+//! vectorises and many reads of the axis are in flight at once.
+
+use fearless_simd::{Simd, i32x16, prelude::*, u32x8, u32x16};
+use fearless_simd_macros::simd;
+use hgm_core::memory::ensure_len;
+use hgm_core::plan::{AxisWord, Layout, SparseSegment, Table};
+use hgm_core::rng::Key;
+use hgm_core::stream::{CELL_TICKS, POSITION_BITS, Purpose};
+use hgm_core::{Plan, Runs};
+
+use crate::points::{Cell, Points, UNSURE, local_tick};
+use crate::{Found, bits};
+
+const ROUND: usize = 768;
+
+pub struct Kernel<'a> {
+    plan: &'a Plan,
+    thinning_key: Key,
+    cell: Cell,
+    points: Points,
+    /// For each point of the round: its axis word, and its column.
+    axis_words: Vec<AxisWord>,
+    ranks: Vec<u32>,
+    /// The top bit says that the point is in its column's last slot; later, that it is dropped.
+    flags: Vec<u32>,
+    doubts: Vec<u64>,
+    doubted: Vec<u32>,
+    /// For every eight points: the edges found before them, and a bit for each that is kept.
+    kept: Vec<(usize, u32)>,
+    /// The segment of the last edge in an earlier round.
+    last_segment: Option<u32>,
+    found: Found,
+}
+
+impl<'a> Kernel<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        Self {
+            plan,
+            thinning_key: Key::new(plan.seed(), Purpose::Thinning),
+            cell: Cell::new(plan),
+            points: Points::default(),
+            axis_words: Vec::new(),
+            ranks: Vec::new(),
+            flags: Vec::new(),
+            doubts: Vec::new(),
+            doubted: Vec::new(),
+            kept: Vec::new(),
+            last_segment: None,
+            found: Found::default(),
+        }
+    }
+
+    #[simd]
+    pub fn run<S: Simd>(&mut self, simd: S, layout: &Layout) -> Runs<'_> {
+        self.found.clear();
+        self.last_segment = None;
+        let banded = layout.sparse.iter().any(|segment| segment.table != 0);
+        let mut next = 0;
+        for strip in layout.strips() {
+            let segments = &layout.sparse[..next + strip.len()];
+            let mut cell = (strip[0].start / u64::from(CELL_TICKS)) as u32;
+            while next < segments.len() {
+                let end = local_tick(cell, strip[strip.len() - 1].end);
+                let axis = self.table(&segments[next]).axis();
+                self.cell.draw(simd, strip[0].strip(), cell, end, &mut self.points, axis);
+                next = self.cell.place(simd, cell, segments, next, &mut self.points);
+                cell += 1;
+                if self.points.len >= ROUND || next == layout.sparse.len() {
+                    self.find_columns(simd, &layout.sparse, banded);
+                    self.settle_doubts(simd, &layout.sparse);
+                    self.keep(simd);
+                    self.points.clear();
+                }
+            }
+        }
+        self.found.runs()
+    }
+
+    #[inline(always)]
+    fn table(&self, segment: &SparseSegment) -> &'a Table {
+        &self.plan.tables()[usize::from(segment.table)]
+    }
+
+    /// Finds the columns, and marks the points that might not be edges.
+    #[simd]
+    fn find_columns<S: Simd>(&mut self, simd: S, segments: &[SparseSegment], banded: bool) {
+        let len = self.points.len;
+        let padded = len.next_multiple_of(64);
+        ensure_len(&mut self.axis_words, padded);
+        ensure_len(&mut self.ranks, padded + 1);
+        ensure_len(&mut self.flags, padded);
+        let (tables, points) = (self.plan.tables(), &self.points);
+        let lookups = self.axis_words.iter_mut().zip(&points.words[..len]);
+        if banded {
+            for ((found, &word), &segment) in lookups.zip(&points.segments) {
+                *found = tables[usize::from(segments[(segment & !UNSURE) as usize].table)].axis()
+                    [word as usize];
+            }
+        } else {
+            let axis = tables[0].axis();
+            lookups.for_each(|(found, &word)| *found = axis[word as usize]);
+        }
+
+        // `ranks` is shifted by one, so that each point can be compared with the one before.
+        let inputs = self.axis_words[..padded].iter().zip(&points.lows[..padded]);
+        for ((word, low), (rank, flag)) in
+            inputs.zip(self.ranks[1..].iter_mut().zip(&mut self.flags))
+        {
+            *flag = word.last_slots << (!(low >> POSITION_BITS) & 31);
+            *rank = word.first.wrapping_add((*flag << 1).count_ones());
+        }
+        // The first point may repeat the last round's last edge.
+        self.ranks[0] = self.ranks[1.min(padded)];
+        self.doubts.clear();
+        for first in (0..padded).step_by(64) {
+            let mut doubts = 0;
+            for part in 0..4 {
+                let load =
+                    |from: &[u32]| u32x16::from_slice(simd, &from[first + 16 * part..][..16]);
+                let flagged =
+                    (load(&self.flags) | load(&points.segments)).bitcast::<i32x16<S>>().simd_lt(0);
+                doubts |= (flagged | load(&self.ranks).simd_eq(load(&self.ranks[1..])))
+                    .to_bitmask()
+                    << (16 * part);
+            }
+            self.doubts.push(doubts);
+        }
+        if let Some(last) = self.doubts.last_mut() {
+            *last &= u64::MAX >> (padded - len);
+        }
+    }
+
+    /// Runs the exact test on each doubted point, and leaves its verdict in `flags`.
+    #[simd]
+    fn settle_doubts<S: Simd>(&mut self, simd: S, segments: &[SparseSegment]) {
+        ensure_len(&mut self.doubted, 64 * self.doubts.len());
+        let len = bits::list(simd, &self.doubts, 0, &mut self.doubted);
+        let (points, ranks) = (&self.points, &self.ranks[1..]);
+        let segment_of = |point: usize| points.segments[point] & !UNSURE;
+        for &point in &self.doubted[..len] {
+            let table = self.table(&segments[segment_of(point as usize) as usize]);
+            hgm_core::simd::prefetch(table.weights(), ranks[point as usize] as usize);
+        }
+        for doubted in self.doubted[..len].chunks(16) {
+            let mut counters = [[0; 16]; 4];
+            for (lane, &point) in doubted.iter().enumerate() {
+                let segment = &segments[segment_of(point as usize) as usize];
+                [counters[0][lane], counters[1][lane], counters[2][lane], counters[3][lane]] =
+                    segment.thinning_counter(self.table(segment), points.position(point as usize));
+            }
+            let mut uniforms = [0; 16];
+            for (lane, uniform) in uniforms.iter_mut().enumerate() {
+                *uniform =
+                    self.thinning_key.fraction([0, 1, 2, 3].map(|word| counters[word][lane]));
+            }
+            for (&point, uniform) in doubted.iter().zip(uniforms) {
+                let point = point as usize;
+                let (index, rank) = (segment_of(point), ranks[point]);
+                let segment = &segments[index as usize];
+                let table = self.table(segment);
+                let weight = table.weights()[rank as usize];
+                let mut keep = segment.keeps(
+                    table,
+                    points.position(point),
+                    weight,
+                    self.flags[point] >> 31 == 1,
+                    uniform,
+                );
+                // A pair is an edge once, however many of its points are kept.
+                let mut earlier = point;
+                while earlier > 0 && ranks[earlier - 1] == rank && segment_of(earlier - 1) == index
+                {
+                    earlier -= 1;
+                    keep &= self.flags[earlier] >> 31 == 1;
+                }
+                if earlier == 0 && self.last_segment == Some(index) {
+                    keep &= self.found.ranks[self.found.len - 1] != rank;
+                }
+                self.flags[point] = u32::from(!keep) << 31;
+            }
+        }
+    }
+
+    /// Appends the kept points' columns to what has been found.
+    #[simd]
+    fn keep<S: Simd>(&mut self, simd: S) {
+        let (len, found) = (self.points.len, &mut self.found);
+        if let Some(last) = self.flags[..len].iter().rposition(|flag| flag >> 31 == 0) {
+            self.last_segment = Some(self.points.segments[last] & !UNSURE);
+        }
+        let padded = len.next_multiple_of(8);
+        self.flags[len..padded].fill(1 << 31);
+        ensure_len(&mut found.ranks, found.len + padded);
+        ensure_len(&mut self.kept, padded / 8 + 1);
+        let (out, mut total) = (found.ranks.as_mut_slice(), found.len);
+        let inputs =
+            self.ranks[1..].as_chunks::<8>().0.iter().zip(self.flags[..padded].as_chunks::<8>().0);
+        for ((ranks, flags), kept) in inputs.zip(&mut self.kept) {
+            let mask = u32x8::from_slice(simd, flags).cast_signed().simd_gt(-1);
+            u32x8::from_slice(simd, ranks).compress(mask).store_slice(&mut out[total..][..8]);
+            *kept = (total, mask.to_bitmask() as u32);
+            total += kept.1.count_ones() as usize;
+        }
+        self.kept[padded / 8] = (total, 0);
+        found.len = total;
+        found.ends.extend(self.points.ends.iter().map(|&end| {
+            let (before, mask) = self.kept[end / 8];
+            before + (mask & ((1 << (end % 8)) - 1)).count_ones() as usize
+        }));
+    }
+}
