@@ -4,6 +4,7 @@
 //! blocks of [`Rows`]; a [`Sink`] keeps, writes or counts them. Everything that decides a seeded
 //! graph's bytes is in [`stream`]. Most users want the `hgm-graphs` crate instead.
 
+pub mod bits;
 pub mod delivery;
 mod error;
 mod graph;
@@ -29,3 +30,5 @@ pub use rows::{Assembler, Rows, Runs};
 pub use sampler::{Monitor, Sampler};
 pub use shard::Shard;
 pub use sink::Sink;
+
+const _: () = assert!(cfg!(target_endian = "little"), "hgm reads words as little-endian bytes");

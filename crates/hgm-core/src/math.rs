@@ -26,6 +26,13 @@ pub(crate) fn ceil_log2(x: f64) -> i32 {
     floor_log2(f64::from_bits(x.to_bits() - 1)) + 1
 }
 
+/// ⌊x⌋ for 0 ≤ x < 2³², without the range checks of a cast.
+#[inline(always)]
+pub(crate) fn whole_part(x: f64) -> u32 {
+    let nearest = x + SHIFTER;
+    (nearest.to_bits() as u32).wrapping_sub(u32::from(nearest - SHIFTER > x))
+}
+
 /// The midpoint of step `index` of the 2^`bits` equal steps of (0, 1); `bits` is at most 51.
 #[inline(always)]
 pub(crate) fn uniform(index: u64, bits: u32) -> f64 {

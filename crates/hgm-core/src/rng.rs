@@ -73,7 +73,7 @@ impl Key {
     #[inline(always)]
     pub fn fraction(&self, counter: [u32; 4]) -> u64 {
         let [high, low, ..] = self.block(counter);
-        (u64::from(high) << 32 | u64::from(low)) >> 1
+        fraction(high, low)
     }
 
     #[inline(always)]
@@ -108,6 +108,12 @@ impl Key {
         x[2] = x[2].offset(self.0[(step + 2) % 5]);
         x[3] = x[3].offset(self.0[(step + 3) % 5].wrapping_add(step as u32));
     }
+}
+
+/// The uniform fraction of 2⁶³ that a block's first two words give.
+#[inline(always)]
+pub fn fraction(high: u32, low: u32) -> u64 {
+    (u64::from(high) << 32 | u64::from(low)) >> 1
 }
 
 /// The counter RNG as a [`rand`] generator, for use with `rand_distr`.

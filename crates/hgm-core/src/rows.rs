@@ -39,6 +39,23 @@ impl<'a> Rows<'a> {
         self.range().zip(self.offsets.windows(2).map(move |ends| &columns[ends[0]..ends[1]]))
     }
 
+    /// Sets the start of `numbers` to the row of each entry of [`columns`](Self::columns).
+    #[inline]
+    pub fn fill_row_numbers(&self, numbers: &mut Vec<u32>) {
+        crate::memory::ensure_len(numbers, self.columns().len() + 16);
+        for (row, ends) in self.range().zip(self.offsets.windows(2)) {
+            // Whole steps that the next row overwrites are quicker than an exact length.
+            let (mut at, end) = (ends[0] - self.offsets[0], ends[1] - self.offsets[0]);
+            loop {
+                numbers[at..at + 16].fill(row);
+                at += 16;
+                if at >= end {
+                    break;
+                }
+            }
+        }
+    }
+
     /// Some of the rows.
     pub fn part(&self, rows: Range<u32>) -> Self {
         let offsets =

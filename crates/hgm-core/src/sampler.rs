@@ -52,7 +52,7 @@ pub trait Sampler {
 
     /// The whole graph in memory.
     fn graph(&self, plan: &Plan, monitor: &dyn Monitor) -> Result<Graph> {
-        let sink = Csr::new(plan.nodes(), plan.work(&plan.rows()).edges);
+        let sink = Csr::new(plan.nodes(), plan.work(&plan.rows()).edges)?;
         self.sample(plan, plan.rows(), &sink, monitor)?;
         sink.finish(monitor)
     }

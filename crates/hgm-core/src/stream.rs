@@ -7,6 +7,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::math::{power_of_two, whole_part};
+
 /// The stream version. One seed gives one graph within a version.
 pub const VERSION: u32 = 1;
 
@@ -42,8 +44,8 @@ pub const TICK_RATE: f64 = {
     x - x * x / 2.0
 };
 
-/// Ticks in a cell, which holds 133 points on average.
-pub const CELL_TICKS: u32 = 3 << 30;
+/// Ticks in a cell, which holds 144 points on average.
+pub const CELL_TICKS: u32 = 13 << 28;
 
 /// A cell's process starts at a uniform tick this far ahead of the cell, which evens out the
 /// rounding of [`gap`].
@@ -100,9 +102,7 @@ pub const LOG_COEFFICIENTS: [u32; 8] =
 #[inline(always)]
 pub fn gap(word: u32) -> u32 {
     let u = word >> 1 | 1;
-    // The exponent of a float is ⌊log₂ u⌋ once no carry can reach the top bit. Unlike
-    // `leading_zeros`, this is quick in every vector instruction set.
-    let octaves = 127 + 31 - (((u & !(u >> 1)) as i32 as f32).to_bits() >> 23);
+    let octaves = u.leading_zeros();
     let f = u64::from(u.wrapping_shl(octaves) << 1);
     let mut log = 0u64;
     for coefficient in LOG_COEFFICIENTS.into_iter().rev() {
@@ -137,7 +137,7 @@ impl Scale {
     /// The number that this stands for.
     #[inline(always)]
     pub fn value(self) -> f64 {
-        f64::from(self.mantissa) * crate::math::power_of_two(self.exponent - 32)
+        f64::from(self.mantissa) * power_of_two(self.exponent - 32)
     }
 
     /// `self × weight` in units of 2⁻⁶³. It is at least 2⁶³ if the product reaches 1.
@@ -174,14 +174,15 @@ pub fn kept_part(share: u32, probability: u64) -> u32 {
 /// The slots that a weight owns: all of them full but the last.
 #[inline(always)]
 pub fn slots(weight: f32, slots_per_unit: f64) -> u64 {
-    (f64::from(weight) * slots_per_unit).min(MAX_NODE_SLOTS as f64) as u32 as u64 + 1
+    let (length, cap) = (f64::from(weight) * slots_per_unit, MAX_NODE_SLOTS as f64);
+    u64::from(whole_part(if length < cap { length } else { cap })) + 1
 }
 
 /// How full a weight's last slot is, in units of 2⁻⁶³.
 #[inline(always)]
 pub fn last_slot_fill(weight: f32, slots_per_unit: f64) -> u64 {
     let length = f64::from(weight) * slots_per_unit;
-    ((length - f64::from(length as u32)) * (1u64 << 63) as f64) as i64 as u64
+    ((length - f64::from(whole_part(length))) * (1u64 << 63) as f64) as i64 as u64
 }
 
 /// The first counter word, the output word and the byte that begin a dense pair's uniform.

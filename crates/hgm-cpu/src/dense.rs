@@ -1,26 +1,27 @@
 //! The dense kernel: one random byte a pair, and more bits only where that byte can't decide.
 
-use fearless_simd::{Simd, i8x64, i16x32, prelude::*, u8x64, u16x32, u32x16};
+use fearless_simd::{Simd, i8x64, prelude::*, u8x64, u16x32, u32x16};
 use fearless_simd_macros::simd;
 use hgm_core::memory::ensure_len;
 use hgm_core::plan::{DenseSegment, Layout};
-use hgm_core::rng::Key;
+use hgm_core::rng::{Key, fraction};
 use hgm_core::stream::{self, Purpose, TILE};
-use hgm_core::{Plan, Runs};
+use hgm_core::{Plan, Runs, bits};
 
-use crate::{Found, bits};
+use crate::Found;
 
 /// Columns tested at a time, few enough for their bytes to stay in the first-level cache.
-const SPAN: usize = 8192;
+const SPAN: usize = 12288;
 
 pub struct Kernel<'a> {
     plan: &'a Plan,
     byte_key: Key,
     tie_key: Key,
-    /// For the span in hand: each pair's random byte, and a bit each for edges and for ties.
+    /// For the span in hand: each pair's random byte, and a bit for each pair that is an edge.
     bytes: Vec<u8>,
     edges: Vec<u64>,
-    ties: Vec<u64>,
+    /// The words of 64 pairs that hold ties: a bit for each tie, and the first pair.
+    ties: Vec<(u64, u32)>,
     tied: Vec<u32>,
     found: Found,
 }
@@ -47,35 +48,31 @@ impl<'a> Kernel<'a> {
             for first in (start - start % TILE as usize..end).step_by(SPAN) {
                 let len = SPAN.min(end - first);
                 let words = len.div_ceil(64);
-                self.compare(simd, segment, first, len.next_multiple_of(TILE as usize));
-                for masks in [&mut self.edges[..words], &mut self.ties[..words]] {
-                    trim(masks, start.saturating_sub(first), len);
-                }
-                self.break_ties(simd, segment, first, words);
+                self.draw(simd, segment, first, len.next_multiple_of(TILE as usize));
+                let tied_words = self.compare(simd, segment, first, words);
+                self.break_ties(simd, segment, first, tied_words);
+
+                let (edges, skipped) = (&mut self.edges[..words], start.saturating_sub(first));
+                edges[words - 1] &= u64::MAX >> (len.wrapping_neg() % 64);
+                edges[skipped / 64] &= u64::MAX << (skipped % 64);
                 let found = &mut self.found;
                 ensure_len(&mut found.ranks, found.len + 64 * words);
-                found.len += bits::list(
-                    simd,
-                    &self.edges[..words],
-                    first as u32,
-                    &mut found.ranks[found.len..],
-                );
+                let first = (first + skipped / 64 * 64) as u32;
+                found.len +=
+                    bits::list(simd, &edges[skipped / 64..], first, &mut found.ranks[found.len..]);
             }
             self.found.ends.push(self.found.len);
         }
         self.found.runs()
     }
 
-    /// Sets each pair's random byte against its coarse probability.
-    #[simd]
-    fn compare<S: Simd>(&mut self, simd: S, segment: &DenseSegment, first: usize, len: usize) {
+    /// Draws a byte for each of `len` pairs.
+    #[inline(always)]
+    fn draw<S: Simd>(&mut self, simd: S, segment: &DenseSegment, first: usize, len: usize) {
         ensure_len(&mut self.bytes, len);
-        ensure_len(&mut self.edges, len / 64);
-        ensure_len(&mut self.ties, len / 64);
-        let table = &self.plan.tables()[segment.table as usize];
-        let key = self.byte_key;
-        let mut counter = [first as u32 / 16, 0, segment.row, table.label()]
-            .map(|word| u32x16::splat(simd, word));
+        let (key, label) = (self.byte_key, self.plan.tables()[segment.table as usize].label());
+        let mut counter =
+            [first as u32 / 16, 0, segment.row, label].map(|word| u32x16::splat(simd, word));
         counter[0] += u32x16::from_fn(simd, |lane| lane as u32);
         for tile in self.bytes[..len].as_chunks_mut::<256>().0 {
             for (word, bytes) in key.block(counter).into_iter().zip(tile.as_chunks_mut::<64>().0) {
@@ -83,70 +80,88 @@ impl<'a> Kernel<'a> {
             }
             counter[0] += 16;
         }
+    }
 
-        let (gain, unit) = (segment.gain as u16, segment.unit);
-        let weights = table.coarse()[first..][..len].as_chunks::<64>().0;
+    /// Sets each pair's byte against its coarse probability. Returns how many words hold ties.
+    #[inline(always)]
+    fn compare<S: Simd>(
+        &mut self,
+        simd: S,
+        segment: &DenseSegment,
+        first: usize,
+        words: usize,
+    ) -> usize {
+        ensure_len(&mut self.edges, words);
+        ensure_len(&mut self.ties, words);
+        // Hidden from the optimiser, which otherwise widens the gain outside the loop and then
+        // misses the 16-bit high multiply.
+        let gains = [segment.gain; 64];
+        let gains = std::hint::black_box(&gains);
+        let unit = 1 << segment.unit;
+        let sure = i8x64::splat(simd, unit - 1);
+        let unit = u16x32::splat(simd, unit as u16);
+        let weights =
+            self.plan.tables()[segment.table as usize].coarse()[first..].as_chunks::<64>().0;
         let inputs = self.bytes.as_chunks::<64>().0.iter().zip(weights);
-        for ((bytes, weights), (edges, ties)) in
-            inputs.zip(self.edges.iter_mut().zip(&mut self.ties))
+        let (ties, mut tied_words) = (self.ties.as_mut_slice(), 0);
+        for (index, (edges, (bytes, weights))) in
+            self.edges[..words].iter_mut().zip(inputs).enumerate()
         {
+            let mut probabilities = [0; 64];
+            for ((probability, &weight), &gain) in probabilities.iter_mut().zip(weights).zip(gains)
+            {
+                *probability = ((u32::from(weight) * u32::from(gain)) >> 16) as u16;
+            }
+            // How far each coarse probability is above its random number.
             let (low, high) = u8x64::from_slice(simd, bytes).widen();
-            let low = lead(simd, &weights[..32], gain, low << unit);
-            let lead: i8x64<S> =
-                low.saturating_narrow(lead(simd, &weights[32..], gain, high << unit));
-            *edges = lead.simd_gt((1i8 << unit) - 1).to_bitmask();
-            *ties = lead.simd_gt(-(DenseSegment::MARGIN as i8)).to_bitmask() ^ *edges;
+            let low = (u16x32::from_slice(simd, &probabilities[..32]) - low * unit).cast_signed();
+            let high = (u16x32::from_slice(simd, &probabilities[32..]) - high * unit).cast_signed();
+            let lead = low.saturating_narrow(high);
+            *edges = lead.simd_gt(sure).to_bitmask();
+            let tied =
+                lead.simd_gt(-(DenseSegment::MARGIN as i8)).to_bitmask().wrapping_sub(*edges);
+            ties[tied_words] = (tied, 64 * index as u32);
+            tied_words += usize::from(tied != 0);
         }
+        tied_words
     }
 
     /// Settles the ties with the exact probability and fresh bits.
-    #[simd]
-    fn break_ties<S: Simd>(&mut self, _: S, segment: &DenseSegment, first: usize, words: usize) {
-        ensure_len(&mut self.tied, 64 * words + 16);
-        let len = bits::list_few(&self.ties[..words], &mut self.tied);
-        let table = &self.plan.tables()[segment.table as usize];
-        let weights = &table.weights()[first..];
-        for (index, tied) in
-            self.tied[..len.next_multiple_of(16)].as_chunks::<16>().0.iter().enumerate()
-        {
-            let mut rests = [0; 16];
-            for (rest, pair) in rests.iter_mut().zip(tied) {
-                *rest = self.tie_key.fraction([
-                    pair.wrapping_add(first as u32),
-                    0,
-                    segment.row,
-                    table.label(),
-                ]);
+    #[inline(always)]
+    fn break_ties<S: Simd>(
+        &mut self,
+        simd: S,
+        segment: &DenseSegment,
+        first: usize,
+        mut tied_words: usize,
+    ) {
+        ensure_len(&mut self.tied, 64 * tied_words + 16);
+        let (ties, tied, mut len) = (self.ties.as_mut_slice(), self.tied.as_mut_slice(), 0);
+        // Taking one tie from every word, then again, avoids a branch on how many each has.
+        while tied_words > 0 {
+            for index in 0..std::mem::take(&mut tied_words) {
+                let (bits, pair) = ties[index];
+                tied[len] = pair + bits.trailing_zeros();
+                len += 1;
+                ties[tied_words] = (bits & (bits - 1), pair);
+                tied_words += usize::from(bits & (bits - 1) != 0);
             }
-            for (&pair, rest) in tied.iter().zip(rests).take(len - 16 * index) {
-                let pair = pair as usize;
-                let is_edge = stream::is_dense_edge(
-                    segment.scale.probability(weights[pair]),
-                    self.bytes[pair],
-                    rest,
-                );
-                self.edges[pair / 64] |= u64::from(is_edge) << (pair % 64);
+        }
+        let table = &self.plan.tables()[segment.table as usize];
+        let (key, weights) = (self.tie_key, &table.weights()[first..]);
+        let (bytes, edges) = (self.bytes.as_slice(), self.edges.as_mut_slice());
+        let mut counter = [0, 0, segment.row, table.label()].map(|word| u32x16::splat(simd, word));
+        for at in (0..len).step_by(16) {
+            counter[0] = u32x16::from_slice(simd, &tied[at..at + 16]) + first as u32;
+            let [high, low, ..] = key.block(counter);
+            for (lane, &pair) in tied[at..len.min(at + 16)].iter().enumerate() {
+                // The last word can reach past the table.
+                let (pair, rest) = (pair as usize, fraction(high[lane], low[lane]));
+                let probability =
+                    segment.scale.probability(weights.get(pair).copied().unwrap_or(0.0));
+                edges[pair / 64] |=
+                    u64::from(stream::is_dense_edge(probability, bytes[pair], rest)) << (pair % 64);
             }
         }
     }
-}
-
-/// How far each coarse probability is above its random number.
-#[inline(always)]
-fn lead<S: Simd>(simd: S, weights: &[u16], gain: u16, random: u16x32<S>) -> i16x32<S> {
-    let mut probability = [0; 32];
-    for (probability, &weight) in probability.iter_mut().zip(weights) {
-        *probability = ((u32::from(weight) * u32::from(gain)) >> 16) as u16;
-    }
-    (u16x32::from_slice(simd, &probability) - random).bitcast()
-}
-
-/// Clears the bits outside `start..end`. The last word holds bit `end − 1`.
-#[inline(always)]
-fn trim(masks: &mut [u64], start: usize, end: usize) {
-    if start > 0 {
-        masks[..start / 64].fill(0);
-        masks[start / 64] &= u64::MAX << (start % 64);
-    }
-    masks[(end - 1) / 64] &= u64::MAX >> (end.wrapping_neg() % 64);
 }

@@ -9,7 +9,6 @@
 //! # Ok::<(), hgm_core::Error>(())
 //! ```
 
-mod bits;
 mod dense;
 mod points;
 mod sparse;

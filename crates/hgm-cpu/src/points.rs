@@ -1,6 +1,6 @@
 //! The first half of the sparse kernel: draws a cell's points and places them on the axes.
 
-use fearless_simd::{Simd, prelude::*, u32x16, u64x8};
+use fearless_simd::{Simd, f32x16, prelude::*, u32x16, u64x8};
 use fearless_simd_macros::simd;
 use hgm_core::Plan;
 use hgm_core::memory::ensure_len;
@@ -8,6 +8,8 @@ use hgm_core::plan::{AxisWord, SparseSegment};
 use hgm_core::rng::Key;
 use hgm_core::simd::prefetch;
 use hgm_core::stream::{self, CELL_TICKS, LEAD_TICKS, POSITION_BITS, Purpose, TICK_BITS};
+
+const LOW: u64 = 0xFFFF_FFFF;
 
 /// The bits of a position below its axis word.
 pub const WORD_BITS: u32 = POSITION_BITS + 5;
@@ -41,14 +43,13 @@ impl Points {
         u64::from(self.words[point]) << WORD_BITS | u64::from(self.lows[point])
     }
 
-    /// Starts loading the axis words of up to `count` more points.
+    /// Starts loading the axis words of 32 more points, if there are that many.
     #[inline(always)]
-    fn prefetch(&mut self, axis: &[AxisWord], count: usize) {
-        let end = self.len.min(self.prefetched + count);
-        self.words[self.prefetched.min(end)..end]
-            .iter()
-            .for_each(|&word| prefetch(axis, word as usize));
-        self.prefetched = end;
+    fn prefetch(&mut self, axis: &[AxisWord]) {
+        if let Some(words) = self.words[self.prefetched..self.len].first_chunk::<32>() {
+            words.iter().for_each(|&word| prefetch(axis, word as usize));
+            self.prefetched += 32;
+        }
     }
 }
 
@@ -79,27 +80,43 @@ impl Cell {
         let key = self.key;
         let mut counter = [0, 0, cell, strip].map(|word| u32x16::splat(simd, word));
         counter[0] = u32x16::from_fn(simd, |lane| lane as u32);
+        // The points expected before `end` and one standard deviation more, 32 at a time.
+        let mut more = ((end >> TICK_BITS) as usize * 3 / 4 + 2).next_multiple_of(32);
         let (mut len, mut last) = (0, 0u32);
         loop {
-            points.prefetch(axis, 16);
-            let [even, even_fine, odd, odd_fine] = key.block(counter);
-            points.prefetch(axis, 16);
-            let (even_gap, odd_gap) = (gaps(even), gaps(odd));
-            if len == 0 {
-                last = (even[0] >> (32 - TICK_BITS)).wrapping_sub(even_gap[0]);
+            ensure_len(&mut self.ticks, len + more + 16);
+            ensure_len(&mut self.fine, len + more + 16);
+            let ticks = &mut self.ticks[len..][..more];
+            let fine = self.fine[len..].as_chunks_mut::<32>().0;
+            for (words, fine) in ticks.as_chunks_mut::<32>().0.iter_mut().zip(fine) {
+                let [even, even_fine, odd, odd_fine] = key.block(counter);
+                even.store_slice(&mut words[..16]);
+                odd.store_slice(&mut words[16..]);
+                store_pairs(even_fine, odd_fine, fine);
+                counter[0] += 16;
+                points.prefetch(axis);
             }
-            let odd_tick = running_sum(even_gap + odd_gap) + last;
-            let even_tick = odd_tick - odd_gap;
-            ensure_len(&mut self.ticks, len + 48);
-            ensure_len(&mut self.fine, len + 48);
-            store_pairs(even_tick, odd_tick, &mut self.ticks[len..]);
-            store_pairs(even_fine, odd_fine, &mut self.fine[len..]);
-            // Ticks can wrap around, but only after one has passed the end.
-            if even_tick.max(odd_tick).simd_ge(end).any_true() {
+            if len == 0 {
+                last = (ticks[0] >> (32 - TICK_BITS)).wrapping_sub(stream::gap(ticks[0]));
+            }
+            for words in ticks.as_chunks_mut::<32>().0 {
+                gaps(simd, words);
+            }
+            let mut furthest = u32x16::splat(simd, 0);
+            for gaps in ticks.as_chunks_mut::<32>().0 {
+                let odd_gap = u32x16::from_slice(simd, &gaps[16..]);
+                let sums = running_sum(u32x16::from_slice(simd, &gaps[..16]) + odd_gap);
+                let odd = sums + last;
+                let even = odd - odd_gap;
+                store_pairs(even, odd, gaps);
+                // Ticks can wrap around, but only after one has passed the end.
+                furthest = furthest.max(even).max(odd);
+                last = last.wrapping_add(sums[15]);
+            }
+            if furthest.simd_ge(end).any_true() {
                 return;
             }
-            (len, last) = (len + 32, odd_tick[15]);
-            counter[0] += 16;
+            (len, more) = (len + more, 32);
         }
     }
 
@@ -182,13 +199,31 @@ pub fn local_tick(cell: u32, tick: u64) -> u32 {
         + tick.saturating_sub(u64::from(cell) * u64::from(CELL_TICKS)).min(CELL_TICKS.into()) as u32
 }
 
+/// [`stream::gap`] for 32 words, in place.
 #[inline(always)]
-fn gaps<S: Simd>(words: u32x16<S>) -> u32x16<S> {
-    let mut gaps = *words;
-    for gap in &mut gaps {
-        *gap = stream::gap(*gap);
+fn gaps<S: Simd>(simd: S, words: &mut [u32; 32]) {
+    let mut octaves = [u32x16::splat(simd, 0); 2];
+    let mut fractions = [u64x8::splat(simd, 0); 4];
+    for half in 0..2 {
+        let u = u32x16::from_slice(simd, &words[16 * half..][..16]) >> 1 | 1;
+        // A float's exponent counts the leading zeros once no carry can reach the top bit.
+        let float: f32x16<S> = (u & !(u >> 1)).cast_signed().to_float();
+        octaves[half] = u32x16::splat(simd, 127 + 31) - (float.to_bits() >> 23);
+        let fraction: u64x8<S> = (u << octaves[half] << 1).bitcast();
+        (fractions[2 * half], fractions[2 * half + 1]) = (fraction & LOW, fraction >> 32);
     }
-    u32x16::from_slice(words.token(), &gaps)
+    // Four independent chains keep the multipliers busy.
+    let mut logs = [u64x8::splat(simd, 0); 4];
+    for coefficient in stream::LOG_COEFFICIENTS.into_iter().rev() {
+        for (log, fraction) in logs.iter_mut().zip(fractions) {
+            *log = (((u64x8::splat(simd, coefficient.into()) - *log) & LOW) * fraction) >> 32;
+        }
+    }
+    for half in 0..2 {
+        let log: u32x16<S> = (logs[2 * half] | logs[2 * half + 1] << 32).bitcast();
+        ((octaves[half] << TICK_BITS) - (log >> (31 - TICK_BITS)))
+            .store_slice(&mut words[16 * half..][..16]);
+    }
 }
 
 #[inline(always)]
@@ -214,7 +249,6 @@ fn positions<S: Simd>(
     tick: u32x16<S>,
     fine: u32x16<S>,
 ) -> (u32x16<S>, u32x16<S>) {
-    const LOW: u64 = 0xFFFF_FFFF;
     let step = u64x8::splat(tick.token(), step.into());
     let (tick, fine): (u64x8<S>, u64x8<S>) = (tick.bitcast(), fine.bitcast());
     let even = (tick & LOW) * step + (((fine & LOW) * step) >> 32) + origin;

@@ -3,18 +3,18 @@
 //! It works in rounds of about a thousand points, one short loop after another, so that each loop
 //! vectorises and many reads of the axis are in flight at once.
 
-use fearless_simd::{Simd, i32x16, prelude::*, u32x8, u32x16};
+use fearless_simd::{Simd, prelude::*, u32x8, u32x16};
 use fearless_simd_macros::simd;
 use hgm_core::memory::ensure_len;
 use hgm_core::plan::{AxisWord, Layout, SparseSegment, Table};
-use hgm_core::rng::Key;
+use hgm_core::rng::{Key, fraction};
 use hgm_core::stream::{CELL_TICKS, POSITION_BITS, Purpose};
-use hgm_core::{Plan, Runs};
+use hgm_core::{Plan, Runs, bits};
 
+use crate::Found;
 use crate::points::{Cell, Points, UNSURE, local_tick};
-use crate::{Found, bits};
 
-const ROUND: usize = 768;
+const ROUND: usize = 1536;
 
 pub struct Kernel<'a> {
     plan: &'a Plan,
@@ -64,7 +64,7 @@ impl<'a> Kernel<'a> {
             let mut cell = (strip[0].start / u64::from(CELL_TICKS)) as u32;
             while next < segments.len() {
                 let end = local_tick(cell, strip[strip.len() - 1].end);
-                let axis = self.table(&segments[next]).axis();
+                let axis = table_of(self.plan, &segments[next]).axis();
                 self.cell.draw(simd, strip[0].strip(), cell, end, &mut self.points, axis);
                 next = self.cell.place(simd, cell, segments, next, &mut self.points);
                 cell += 1;
@@ -77,11 +77,6 @@ impl<'a> Kernel<'a> {
             }
         }
         self.found.runs()
-    }
-
-    #[inline(always)]
-    fn table(&self, segment: &SparseSegment) -> &'a Table {
-        &self.plan.tables()[usize::from(segment.table)]
     }
 
     /// Finds the columns, and marks the points that might not be edges.
@@ -105,28 +100,36 @@ impl<'a> Kernel<'a> {
         }
 
         // `ranks` is shifted by one, so that each point can be compared with the one before.
-        let inputs = self.axis_words[..padded].iter().zip(&points.lows[..padded]);
-        for ((word, low), (rank, flag)) in
-            inputs.zip(self.ranks[1..].iter_mut().zip(&mut self.flags))
+        let axis_words =
+            bytemuck::cast_slice::<_, u32>(&self.axis_words[..padded]).as_chunks::<32>().0;
+        let outputs = self.ranks[1..]
+            .as_chunks_mut::<16>()
+            .0
+            .iter_mut()
+            .zip(self.flags.as_chunks_mut::<16>().0);
+        for ((words, lows), (ranks, flags)) in
+            axis_words.iter().zip(points.lows.as_chunks::<16>().0).zip(outputs)
         {
-            *flag = word.last_slots << (!(low >> POSITION_BITS) & 31);
-            *rank = word.first.wrapping_add((*flag << 1).count_ones());
+            let (last_slots, first) = load(simd, words, 0).deinterleave(load(simd, words, 16));
+            let flag = last_slots << (!(load(simd, lows, 0) >> POSITION_BITS) & 31);
+            flag.store_slice(flags);
+            (first + (flag << 1).count_ones()).store_slice(ranks);
         }
         // The first point may repeat the last round's last edge.
         self.ranks[0] = self.ranks[1.min(padded)];
-        self.doubts.clear();
-        for first in (0..padded).step_by(64) {
-            let mut doubts = 0;
-            for part in 0..4 {
-                let load =
-                    |from: &[u32]| u32x16::from_slice(simd, &from[first + 16 * part..][..16]);
+        self.doubts.resize(padded / 64, 0);
+        for (index, doubts) in self.doubts.iter_mut().enumerate() {
+            let (flags, labels) =
+                (&self.flags[64 * index..][..64], &points.segments[64 * index..][..64]);
+            let ranks = &self.ranks[64 * index..][..65];
+            *doubts = 0;
+            for at in [0, 16, 32, 48] {
                 let flagged =
-                    (load(&self.flags) | load(&points.segments)).bitcast::<i32x16<S>>().simd_lt(0);
-                doubts |= (flagged | load(&self.ranks).simd_eq(load(&self.ranks[1..])))
+                    (load(simd, flags, at) | load(simd, labels, at)).cast_signed().simd_lt(0);
+                *doubts |= (flagged | load(simd, ranks, at).simd_eq(load(simd, ranks, at + 1)))
                     .to_bitmask()
-                    << (16 * part);
+                    << at;
             }
-            self.doubts.push(doubts);
         }
         if let Some(last) = self.doubts.last_mut() {
             *last &= u64::MAX >> (padded - len);
@@ -138,29 +141,34 @@ impl<'a> Kernel<'a> {
     fn settle_doubts<S: Simd>(&mut self, simd: S, segments: &[SparseSegment]) {
         ensure_len(&mut self.doubted, 64 * self.doubts.len());
         let len = bits::list(simd, &self.doubts, 0, &mut self.doubted);
+        let doubted = &self.doubted[..len];
         let (points, ranks) = (&self.points, &self.ranks[1..]);
         let segment_of = |point: usize| points.segments[point] & !UNSURE;
-        for &point in &self.doubted[..len] {
-            let table = self.table(&segments[segment_of(point as usize) as usize]);
+        for &point in doubted {
+            let table = table_of(self.plan, &segments[segment_of(point as usize) as usize]);
             hgm_core::simd::prefetch(table.weights(), ranks[point as usize] as usize);
         }
-        for doubted in self.doubted[..len].chunks(16) {
+        for doubted in doubted.chunks(16) {
             let mut counters = [[0; 16]; 4];
             for (lane, &point) in doubted.iter().enumerate() {
                 let segment = &segments[segment_of(point as usize) as usize];
                 [counters[0][lane], counters[1][lane], counters[2][lane], counters[3][lane]] =
-                    segment.thinning_counter(self.table(segment), points.position(point as usize));
+                    segment.thinning_counter(
+                        table_of(self.plan, segment),
+                        points.position(point as usize),
+                    );
             }
-            let mut uniforms = [0; 16];
-            for (lane, uniform) in uniforms.iter_mut().enumerate() {
-                *uniform =
-                    self.thinning_key.fraction([0, 1, 2, 3].map(|word| counters[word][lane]));
-            }
-            for (&point, uniform) in doubted.iter().zip(uniforms) {
+            let counters = [0, 1, 2, 3].map(
+                #[inline(always)]
+                |word: usize| load(simd, &counters[word], 0),
+            );
+            let [high, low, ..] = self.thinning_key.block(counters);
+            for (lane, &point) in doubted.iter().enumerate() {
+                let uniform = fraction(high[lane], low[lane]);
                 let point = point as usize;
                 let (index, rank) = (segment_of(point), ranks[point]);
                 let segment = &segments[index as usize];
-                let table = self.table(segment);
+                let table = table_of(self.plan, segment);
                 let weight = table.weights()[rank as usize];
                 let mut keep = segment.keeps(
                     table,
@@ -211,4 +219,14 @@ impl<'a> Kernel<'a> {
             before + (mask & ((1 << (end % 8)) - 1)).count_ones() as usize
         }));
     }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, from: &[u32], at: usize) -> u32x16<S> {
+    u32x16::from_slice(simd, &from[at..][..16])
+}
+
+#[inline(always)]
+fn table_of<'a>(plan: &'a Plan, segment: &SparseSegment) -> &'a Table {
+    &plan.tables()[usize::from(segment.table)]
 }

@@ -113,38 +113,42 @@ impl Gamma {
         Self { d, c: 1.0 / (9.0 * d).sqrt(), boost }
     }
 
-    /// The variate that a normal proposes, and whether the uniform accepts it.
+    /// The variate that a normal proposes, and whether the uniform accepts it. Unless `EXACT`, a
+    /// bound without logarithms stands in, which accepts nearly all that the exact test does.
     #[inline(always)]
-    fn propose(&self, normal: f64, uniform: f64) -> (f64, bool) {
+    fn propose<const EXACT: bool>(&self, normal: f64, uniform: f64) -> (f64, bool) {
         let root = 1.0 + self.c * normal;
-        let v = root * root * root;
-        let bound = 0.5 * normal * normal + self.d * (1.0 - v + ln(v));
-        (self.d * v, (root > 0.0) & (ln(uniform) < bound))
+        let (v, square) = (root * root * root, normal * normal);
+        let accepted = if EXACT {
+            (root > 0.0) & (ln(uniform) < 0.5 * square + self.d * (1.0 - v + ln(v)))
+        } else {
+            square * square < 108.0 * self.d * (1.0 - uniform) * if root < 1.0 { root } else { 1.0 }
+        };
+        (self.d * v, accepted)
     }
 }
 
 #[simd]
-fn fill<S: Simd>(simd: S, law: &Beta, key: &Key, first: u32, theta: &mut [f32]) {
+fn fill<S: Simd>(_: S, law: &Beta, key: &Key, first: u32, theta: &mut [f32]) {
     let shapes = [Gamma::new(law.alpha), Gamma::new(law.beta)];
+    let mut scratch = Scratch { words: [[0; BATCH]; 4], normals: [[0.0; BATCH]; 2] };
     let mut pending = [0; BATCH];
-    let mut proposed = [0.0; BATCH];
-    let mut odds = [0.0; BATCH];
+    let (mut odds, mut proposed) = ([0.0; BATCH], [0.0; BATCH]);
     for (index, theta) in theta.chunks_mut(BATCH).enumerate() {
         let first = first + (index * BATCH) as u32;
         pending.iter_mut().zip(0..).for_each(|(node, k)| *node = first.wrapping_add(k));
-        let (mut left, mut attempt) = (theta.len(), 0);
+        // Whole vectors are quicker than a remainder.
+        let nodes = &pending[..theta.len().next_multiple_of(8)];
+        scratch.propose_odds::<false>(&shapes, key, 0, nodes, &mut odds);
+        let (mut left, mut attempt) = (0, 0);
+        for (k, &odds) in odds[..theta.len()].iter().enumerate() {
+            pending[left % BATCH] = first + k as u32;
+            left += usize::from(odds < 0.0);
+        }
         while left > 0 {
-            // Whole vectors are quicker than a remainder.
-            propose_odds(
-                simd,
-                &shapes,
-                key,
-                attempt,
-                &pending[..left.next_multiple_of(16)],
-                &mut proposed,
-            );
-            let tried = std::mem::take(&mut left);
-            for k in 0..tried {
+            let nodes = &pending[..left.next_multiple_of(8)];
+            scratch.propose_odds::<true>(&shapes, key, attempt, nodes, &mut proposed);
+            for k in 0..std::mem::take(&mut left) {
                 odds[(pending[k] - first) as usize] = proposed[k];
                 pending[left] = pending[k];
                 left += usize::from(proposed[k] < 0.0);
@@ -153,10 +157,9 @@ fn fill<S: Simd>(simd: S, law: &Beta, key: &Key, first: u32, theta: &mut [f32]) 
         }
         if shapes[0].boost + shapes[1].boost > 0.0 {
             for (k, odds) in odds[..theta.len()].iter_mut().enumerate() {
-                let [a, b, c, d] =
-                    key.block([first.wrapping_add(k as u32), 0, 1, 0]).map(u64::from);
-                let x = ln(uniform(a << 19 | b >> 13, 51)) * shapes[0].boost;
-                let y = ln(uniform(c << 19 | d >> 13, 51)) * shapes[1].boost;
+                let [a, b, c, d] = key.block([first.wrapping_add(k as u32), 0, 1, 0]);
+                let x = ln(uniform(u64::from(a) << 19 | u64::from(b >> 13), 51)) * shapes[0].boost;
+                let y = ln(uniform(u64::from(c) << 19 | u64::from(d >> 13), 51)) * shapes[1].boost;
                 *odds *= exp((y - x).clamp(-400.0, 400.0));
             }
         }
@@ -166,39 +169,49 @@ fn fill<S: Simd>(simd: S, law: &Beta, key: &Key, first: u32, theta: &mut [f32]) 
     }
 }
 
-/// One attempt at Y/X for each node, or −1 where either variate is rejected.
-#[simd]
-fn propose_odds<S: Simd>(
-    _: S,
-    shapes: &[Gamma; 2],
-    key: &Key,
-    attempt: u32,
-    nodes: &[u32],
-    odds: &mut [f64; BATCH],
-) {
-    // Short loops overlap better than one long chain of dependent operations.
-    let mut words = [[0; BATCH]; 4];
-    let len = nodes.len().min(BATCH);
-    for k in 0..len {
-        [words[0][k], words[1][k], words[2][k], words[3][k]] = key.block([nodes[k], attempt, 0, 0]);
-    }
-    let mut normals = [[0.0; BATCH]; 2];
-    for k in 0..len {
+struct Scratch {
+    words: [[u32; BATCH]; 4],
+    normals: [[f64; BATCH]; 2],
+}
+
+impl Scratch {
+    /// One attempt at Y/X for each node, or −1 where either variate is not accepted.
+    #[inline(always)]
+    fn propose_odds<const EXACT: bool>(
+        &mut self,
+        shapes: &[Gamma; 2],
+        key: &Key,
+        attempt: u32,
+        nodes: &[u32],
+        odds: &mut [f64; BATCH],
+    ) {
+        // Short loops overlap better than one long chain of dependent operations.
+        let Self { words: [a, b, c, d], normals: [x, y] } = self;
+        let len = nodes.len().min(BATCH);
+        for k in 0..len {
+            [a[k], b[k], c[k], d[k]] = key.block([nodes[k], attempt, 0, 0]);
+        }
         // Box–Muller, from 44 bits for the radius and 28 for the angle.
-        let [a, b, c, d] = [0, 1, 2, 3].map(|word| u64::from(words[word][k]));
-        let radius =
-            (-2.0 * ln(uniform(a << 12 | (b & 15) << 8 | (c & 15) << 4 | d & 15, 44))).sqrt();
-        let (sine, cosine) = sin_cos(uniform(b >> 6, 26) - 0.5);
-        let (x, y) = if b & 16 == 0 { (sine, cosine) } else { (cosine, sine) };
-        let radius = if b & 32 == 0 { radius } else { -radius };
-        (normals[0][k], normals[1][k]) = (radius * x, radius * y);
-    }
-    for k in 0..len {
-        let (x, x_accepted) =
-            shapes[0].propose(normals[0][k], uniform(u64::from(words[2][k] >> 4), 28));
-        let (y, y_accepted) =
-            shapes[1].propose(normals[1][k], uniform(u64::from(words[3][k] >> 4), 28));
-        odds[k] = if x_accepted & y_accepted { y / x } else { -1.0 };
+        for k in 0..len {
+            let low = (b[k] & 15) << 8 | (c[k] & 15) << 4 | d[k] & 15;
+            x[k] = -2.0 * ln(uniform(u64::from(a[k]) << 12 | u64::from(low), 44));
+        }
+        for k in 0..len {
+            let (sine, cosine) = sin_cos(uniform(u64::from(b[k] >> 6), 26) - 0.5);
+            let radius = if b[k] & 32 == 0 { x[k].sqrt() } else { -x[k].sqrt() };
+            (x[k], y[k]) = if b[k] & 16 == 0 {
+                (radius * sine, radius * cosine)
+            } else {
+                (radius * cosine, radius * sine)
+            };
+        }
+        for k in 0..len {
+            let (x, x_accepted) =
+                shapes[0].propose::<EXACT>(x[k], uniform(u64::from(c[k] >> 4), 28));
+            let (y, y_accepted) =
+                shapes[1].propose::<EXACT>(y[k], uniform(u64::from(d[k] >> 4), 28));
+            odds[k] = if x_accepted & y_accepted { y / x } else { -1.0 };
+        }
     }
 }
 

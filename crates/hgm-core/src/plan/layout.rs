@@ -23,21 +23,23 @@ impl Layout {
         self.sparse.clear();
         self.dense.clear();
         for strip in rows.start / STRIP_ROWS..rows.end.div_ceil(STRIP_ROWS) {
+            let first = self.sparse.len();
+            plan.for_each_part(
+                strip,
+                rows.end,
+                #[inline(always)]
+                |part| match part.kernel {
+                    Kernel::Sparse => self.sparse.push(SparseSegment::unplaced(&part)),
+                    Kernel::Dense if part.row < rows.start => {}
+                    Kernel::Dense => self
+                        .dense
+                        .push(DenseSegment::new(&part, &plan.tables[usize::from(part.table)])),
+                },
+            );
             // Rows before the first that is wanted still take up their part of the line.
-            let mut tick = 0;
-            plan.for_each_part(strip, rows.end, |part| {
-                let table = &plan.tables[usize::from(part.table)];
-                if part.kernel == Kernel::Sparse {
-                    let segment = SparseSegment::new(&part, table, tick);
-                    tick = segment.end;
-                    if part.row >= rows.start {
-                        self.sparse.push(segment);
-                    }
-                } else if part.row >= rows.start {
-                    self.dense.push(DenseSegment::new(&part, table));
-                }
-            });
+            SparseSegment::place(&mut self.sparse[first..], &plan.tables);
         }
+        self.sparse.drain(..self.sparse.partition_point(|segment| segment.row < rows.start));
         self.rows = rows;
     }
 

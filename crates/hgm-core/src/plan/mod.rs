@@ -111,16 +111,21 @@ impl Plan {
         let strips = (0..self.nodes().div_ceil(STRIP_ROWS)).into_par_iter().with_min_len(64);
         let surveys = strips.map(|strip| {
             let mut survey = Survey::default();
-            survey.needs_bands = !self.for_each_part(strip, self.nodes(), |part| {
-                survey.tables[part.kernel as usize] |= 1 << part.table;
-                survey.work.edges += part.edges;
-                match part.kernel {
-                    Kernel::Sparse => survey.work.sparse_edges += part.edges,
-                    Kernel::Dense => {
-                        survey.work.dense_pairs += f64::from(part.to.rank - part.from.rank)
+            survey.needs_bands = !self.for_each_part(
+                strip,
+                self.nodes(),
+                #[inline(always)]
+                |part| {
+                    survey.tables[part.kernel as usize] |= 1 << part.table;
+                    survey.work.edges += part.edges;
+                    match part.kernel {
+                        Kernel::Sparse => survey.work.sparse_edges += part.edges,
+                        Kernel::Dense => {
+                            survey.work.dense_pairs += f64::from(part.to.rank - part.from.rank)
+                        }
                     }
-                }
-            });
+                },
+            );
             survey
         });
         let surveys = surveys.collect();

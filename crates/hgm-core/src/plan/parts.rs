@@ -1,7 +1,7 @@
 //! Chooses each row's tables and kernels, from the nodes before it alone.
 
 use super::table::Prefix;
-use super::{Plan, Run};
+use super::{Plan, Run, Table};
 use crate::stream::{
     DENSE_FROM, MAX_AXIS_SLOTS, MAX_DENSE_SHIFT, MAX_NODE_SLOTS, MAX_POINTS, MAX_SLOT_RATE,
     MAX_SPARSE_PROBABILITY, MAX_TESTS, STRIP_ROWS,
@@ -35,31 +35,23 @@ impl Plan {
         let mut here = whole.before(first);
         let mut block = self.bounds.partition_point(|&bound| bound <= first) - 1;
         let mut in_bands = Vec::new();
-        for row in first..end.min(first.saturating_add(STRIP_ROWS)) {
+        let end = end.min(first.saturating_add(STRIP_ROWS));
+        for (row, &theta) in (first..end).zip(&whole.weights()[first as usize..]) {
             while self.bounds[block + 1] <= row {
                 block += 1;
             }
-            let theta = whole.weights()[row as usize];
             for run in &self.blocks[block].runs {
                 let scale = f64::from(theta) * run.factor;
-                let mut part = self.part(row, 0, scale, run, block, here);
-                if part.scale * f64::from(part.to.largest) == 0.0 || part.from.rank == part.to.rank
-                {
+                let part = Part::new(whole, row, scale, run, block, here);
+                if scale * f64::from(part.to.largest) == 0.0 || part.from.rank == part.to.rank {
                     continue;
                 }
-                if let Some(kernel) = self.kernel_for_whole(&part) {
-                    part.kernel = kernel;
-                    visit(part);
-                } else if self.tables.len() == 1 {
-                    return false;
+                if let Some(kernel) = part.kernel_for_whole(whole) {
+                    visit(Part { kernel, ..part });
+                } else if self.tables.len() > 1 {
+                    self.for_each_band(&mut in_bands, row, scale, run, block, &mut visit);
                 } else {
-                    self.advance_bands(&mut in_bands, row);
-                    for (table, &here) in (1..).zip(&in_bands) {
-                        let part = self.part(row, table, scale, run, block, here);
-                        if part.from.rank < part.to.rank {
-                            visit(self.with_kernel_for_band(part));
-                        }
-                    }
+                    return false;
                 }
             }
             here = whole.extend(here, theta);
@@ -67,70 +59,75 @@ impl Plan {
         true
     }
 
-    /// The columns of `run` in one table, up to `here` if the run holds the row's own block.
-    #[inline(always)]
-    fn part(
+    /// Visits a run's part in each band, having moved each band's prefix up to `row`.
+    #[inline(never)]
+    fn for_each_band(
         &self,
+        prefixes: &mut Vec<Prefix>,
         row: u32,
-        table: u16,
         scale: f64,
         run: &Run,
         block: usize,
-        here: Prefix,
-    ) -> Part {
-        let bounds = &self.tables[usize::from(table)].bounds;
+        visit: &mut impl FnMut(Part),
+    ) {
+        let bands = &self.tables[1..];
+        if prefixes.is_empty() {
+            prefixes.extend(bands.iter().map(|band| band.before(row)));
+        }
+        for ((here, band), table) in prefixes.iter_mut().zip(bands).zip(1..) {
+            let nodes = band.nodes().unwrap_or_default();
+            while nodes.get(here.rank as usize).is_some_and(|&node| node < row) {
+                *here = band.extend(*here, band.weights()[here.rank as usize]);
+            }
+            let part = Part { table, ..Part::new(band, row, scale, run, block, *here) };
+            if part.from.rank < part.to.rank {
+                visit(part.with_kernel_for_band(band));
+            }
+        }
+    }
+}
+
+impl Part {
+    /// The columns of `run` in one table, up to `here` if the run holds the row's own block.
+    #[inline(always)]
+    fn new(table: &Table, row: u32, scale: f64, run: &Run, block: usize, here: Prefix) -> Self {
+        let bounds = &table.bounds;
         let from = bounds[run.blocks.start];
         let to = if run.blocks.end > block { here } else { bounds[run.blocks.end] };
         let columns = f64::from(to.rank - from.rank);
         let edges = scale * (to.sum - from.sum).abs();
         let edges = if edges < columns { edges } else { columns };
-        Part { row, table, kernel: Kernel::Sparse, scale, from, to, edges }
+        Self { row, table: 0, kernel: Kernel::Sparse, scale, from, to, edges }
     }
 
     /// The kernel that is both exact and efficient on the whole table, if either is.
     #[inline(always)]
-    fn kernel_for_whole(&self, part: &Part) -> Option<Kernel> {
-        let table = &self.tables[0];
-        let columns = f64::from(part.to.rank - part.from.rank);
-        let largest = f64::from(part.to.largest);
-        let slot_rate = part.scale * crate::math::power_of_two(table.slot_exponent());
-        let points = slot_rate * (part.to.slots - part.from.slots) as i64 as f64;
-        let sparse = part.scale * largest <= MAX_SPARSE_PROBABILITY
+    fn kernel_for_whole(&self, table: &Table) -> Option<Kernel> {
+        let Self { scale, from, to, edges, .. } = *self;
+        let (columns, largest) = (f64::from(to.rank - from.rank), f64::from(to.largest));
+        let slot_rate = scale * table.slot();
+        let points = slot_rate * (to.slots - from.slots) as i64 as f64;
+        let sparse = scale * largest <= MAX_SPARSE_PROBABILITY
             && slot_rate <= MAX_SLOT_RATE
-            && points <= MAX_POINTS.0 * part.edges + MAX_POINTS.1
-            && largest * table.slots_per_unit() < MAX_NODE_SLOTS as f64
-            && part.to.slots <= MAX_AXIS_SLOTS;
-        if sparse && part.edges < DENSE_FROM * columns {
+            && points <= MAX_POINTS.0 * edges + MAX_POINTS.1
+            && largest < MAX_NODE_SLOTS as f64 * table.slot()
+            && to.slots <= MAX_AXIS_SLOTS;
+        if sparse && edges < DENSE_FROM * columns {
             return Some(Kernel::Sparse);
         }
         let dense = largest <= table.top()
-            && part.scale * table.top() <= f64::from(1 << MAX_DENSE_SHIFT)
-            && columns <= MAX_TESTS.0 * part.edges + MAX_TESTS.1;
+            && scale * table.top() <= f64::from(1 << MAX_DENSE_SHIFT)
+            && columns <= MAX_TESTS.0 * edges + MAX_TESTS.1;
         dense.then_some(Kernel::Dense).or(sparse.then_some(Kernel::Sparse))
     }
 
-    fn with_kernel_for_band(&self, mut part: Part) -> Part {
-        let top = self.tables[usize::from(part.table)].top();
-        let columns = f64::from(part.to.rank - part.from.rank);
-        if part.scale * top > MAX_SPARSE_PROBABILITY || part.edges >= DENSE_FROM * columns {
+    fn with_kernel_for_band(mut self, band: &Table) -> Self {
+        let columns = f64::from(self.to.rank - self.from.rank);
+        if self.scale * band.top() > MAX_SPARSE_PROBABILITY || self.edges >= DENSE_FROM * columns {
             // Every pair in the band is clipped well before this cap.
-            part.scale = part.scale.min(f64::from(1 << MAX_DENSE_SHIFT) / top);
-            part.kernel = Kernel::Dense;
+            self.scale = self.scale.min(f64::from(1 << MAX_DENSE_SHIFT) / band.top());
+            self.kernel = Kernel::Dense;
         }
-        part
-    }
-
-    /// Moves each band's prefix up to `row`.
-    fn advance_bands(&self, prefixes: &mut Vec<Prefix>, row: u32) {
-        let bands = &self.tables[1..];
-        if prefixes.is_empty() {
-            prefixes.extend(bands.iter().map(|band| band.before(row)));
-        }
-        for (prefix, band) in prefixes.iter_mut().zip(bands) {
-            let nodes = band.nodes().unwrap_or_default();
-            while nodes.get(prefix.rank as usize).is_some_and(|&node| node < row) {
-                *prefix = band.extend(*prefix, band.weights()[prefix.rank as usize]);
-            }
-        }
+        self
     }
 }

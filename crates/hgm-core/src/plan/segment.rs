@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Table;
 use super::parts::Part;
-use crate::math::{ceil_log2, floor_log2, power_of_two};
+use crate::math::{ceil_log2, floor_log2, power_of_two, whole_part};
 use crate::stream::{self, POSITION_BITS, STRIP_ROWS, Scale, TICK_RATE};
 
 /// A range of a table's axis, laid on the ticks `start..end` of its strip's line.
@@ -34,30 +34,46 @@ pub struct SparseSegment {
 }
 
 impl SparseSegment {
+    /// A segment that is not on its line yet: `origin` holds its first position, `step` the
+    /// largest weight's bits.
     #[inline(always)]
-    pub(super) fn new(part: &Part, table: &Table, start: u64) -> Self {
-        const POINTS_PER_SLOT_AT_STEP_1: f64 = TICK_RATE * (1 << POSITION_BITS) as f64;
-        let scale = Scale::new(part.scale);
-        // For p ≤ 1/8, −ln(1 − p)/p is below 1 + 0.55p.
-        let headroom = 1.0 + 0.55 * scale.value() * f64::from(part.to.largest);
-        let inverse = 1.0 / (scale.value() * power_of_two(table.slot_exponent()) * headroom);
-        let widest = POINTS_PER_SLOT_AT_STEP_1 * inverse;
-        let doublings = (floor_log2(widest) - 31).max(0);
-        let step = (widest * power_of_two(-doublings)) as u32;
-        let rate = scale.value() * power_of_two(table.slot_exponent() + doublings);
-        let share = rate * f64::from(step) * ((1u32 << 31) as f64 / POINTS_PER_SLOT_AT_STEP_1);
-        let (from, limit) = (part.from.slots << POSITION_BITS, part.to.slots << POSITION_BITS);
+    pub(super) fn unplaced(part: &Part) -> Self {
         Self {
-            start,
-            end: start + (limit - from).div_ceil(step.into()),
-            origin: from.wrapping_sub(start.wrapping_mul(step.into())),
-            limit,
-            scale,
-            step,
-            share: share as u32,
+            origin: part.from.slots << POSITION_BITS,
+            limit: part.to.slots << POSITION_BITS,
+            scale: Scale::new(part.scale),
+            step: part.to.largest.to_bits(),
             row: part.row,
             table: part.table,
-            doublings: doublings.min(63) as u16,
+            ..Self::zeroed()
+        }
+    }
+
+    /// Lays one strip's unplaced segments end to end. Separate short loops overlap their divisions.
+    #[inline(always)]
+    pub(super) fn place(segments: &mut [Self], tables: &[Table]) {
+        const SLOT_RATE_AT_STEP_1: f64 = TICK_RATE * (1 << POSITION_BITS) as f64;
+        for segment in segments.iter_mut() {
+            let scale = segment.scale.value();
+            let slot = tables[usize::from(segment.table)].slot();
+            // The share of a slot that one position a tick would need.
+            let share = scale * slot * (1.0 / SLOT_RATE_AT_STEP_1);
+            // For p ≤ 1/8, −ln(1 − p)/p is below 1 + 0.55p.
+            let widest =
+                1.0 / (share * (1.0 + 0.55 * f64::from(f32::from_bits(segment.step)) * scale));
+            let doublings = (floor_log2(widest) - 31).max(0);
+            let step = whole_part(widest * power_of_two(-doublings));
+            segment.step = step;
+            segment.share = whole_part(share * power_of_two(31 + doublings) * f64::from(step));
+            segment.doublings = doublings.min(63) as u16;
+        }
+        let mut tick = 0u64;
+        for segment in segments {
+            let step = u64::from(segment.step);
+            segment.start = tick;
+            tick += (segment.limit - segment.origin - 1) / step + 1;
+            segment.end = tick;
+            segment.origin = segment.origin.wrapping_sub(segment.start.wrapping_mul(step));
         }
     }
 
@@ -112,9 +128,9 @@ pub struct DenseSegment {
     pub table: u32,
     /// With t the top half of `gain` × a coarse weight, the pair's probability is at least t and
     /// below t + [`Self::MARGIN`], in units of 2⁻⁽⁸ ⁺ ᵘⁿⁱᵗ⁾.
-    pub gain: u32,
+    pub gain: u16,
     /// The bits that t has below the pair's first random byte: from 2 to 6.
-    pub unit: u32,
+    pub unit: u16,
 }
 
 impl DenseSegment {
@@ -132,8 +148,8 @@ impl DenseSegment {
             end: part.to.rank,
             row: part.row,
             table: part.table.into(),
-            gain: (at_top * power_of_two(8 + unit)) as u32,
-            unit: unit as u32,
+            gain: (at_top * power_of_two(8 + unit)) as u16,
+            unit: unit as u16,
         }
     }
 }

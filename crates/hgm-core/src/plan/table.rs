@@ -42,8 +42,9 @@ pub struct Table {
     label: u32,
     weights: Arc<Vec<f32>>,
     nodes: Option<Vec<u32>>,
-    slot_exponent: i32,
-    top_exponent: i32,
+    slot: f64,
+    slots_per_unit: f64,
+    top: f64,
     marks: Vec<Prefix>,
     /// The prefix at each block's first node, then the total.
     pub(super) bounds: Vec<Prefix>,
@@ -104,8 +105,9 @@ impl Table {
             label,
             weights,
             nodes,
-            slot_exponent,
-            top_exponent,
+            slot: power_of_two(slot_exponent),
+            slots_per_unit: power_of_two(-slot_exponent),
+            top: power_of_two(top_exponent),
             marks: vec![Prefix::default()],
             bounds: Vec::new(),
             axis: Vec::new(),
@@ -179,7 +181,7 @@ impl Table {
     /// Builds what the dense kernel reads.
     pub(super) fn build_coarse(&mut self) -> Result<()> {
         let mut coarse = memory::zeroed(self.weights.len().next_multiple_of(TILE as usize))?;
-        let unit = power_of_two(16 - self.top_exponent);
+        let unit = 65536.0 / self.top;
         let pairs = coarse.par_iter_mut().zip(&*self.weights).with_min_len(1 << 16);
         pairs.for_each(|(coarse, &weight)| *coarse = (f64::from(weight) * unit) as u16);
         self.coarse = coarse;
@@ -204,22 +206,22 @@ impl Table {
         self.nodes.as_deref()
     }
 
-    /// A slot stands for a weight of 2 to this power.
+    /// The weight that a slot stands for: a power of two.
     #[inline(always)]
-    pub fn slot_exponent(&self) -> i32 {
-        self.slot_exponent
+    pub fn slot(&self) -> f64 {
+        self.slot
     }
 
     /// The slots in a weight of 1.
     #[inline(always)]
     pub fn slots_per_unit(&self) -> f64 {
-        power_of_two(-self.slot_exponent)
+        self.slots_per_unit
     }
 
     /// The largest weight that [`coarse`](Self::coarse) can hold.
     #[inline(always)]
     pub(super) fn top(&self) -> f64 {
-        power_of_two(self.top_exponent)
+        self.top
     }
 
     /// The columns laid end to end. Empty if no sparse segment reads this table.

@@ -39,7 +39,7 @@ impl Degrees {
         let mut tally = lock(&self.tallies[own]);
         let tally = tally.as_mut_slice();
         rows.iter().for_each(|(row, columns)| tally[row as usize] += columns.len() as u32);
-        rows.columns().iter().for_each(|&column| tally[column as usize] += 1);
+        super::counting::tally(rows.columns(), tally, |column| column);
     }
 
     /// The degrees, in node order.

@@ -1,5 +1,6 @@
 //! Where sampled rows go.
 
+mod counting;
 mod csr;
 mod degrees;
 

@@ -1,4 +1,4 @@
-//! Builds the symmetric CSR from rows that hold only their lower neighbours.
+//! Makes a sparse graph symmetric.
 //!
 //! The nodes are cut into equal *groups*, which cuts the matrix into square pieces. As rows
 //! arrive, each edge is packed into 32 bits and filed under its piece. Then one task for each
@@ -10,13 +10,13 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::Sink;
+use crate::Sink;
 use crate::delivery::lock;
+use crate::sink::counting::{scatter, tally};
 use crate::{Graph, Monitor, Result, Rows, memory, simd};
 
-/// Keeps every edge, and makes a [`Graph`] of them. Its peak memory is 1.5 times the graph's.
 #[derive(Debug)]
-pub struct Csr {
+pub(super) struct Pieces {
     nodes: u32,
     /// A group has 2 to this power nodes.
     bits: u32,
@@ -34,6 +34,8 @@ struct Slab {
     used: usize,
     /// Each chunk's first row and first word.
     chunks: Vec<(u32, usize)>,
+    /// Room for the chunk being filed.
+    row_numbers: Vec<u32>,
 }
 
 /// Consecutive rows of one group: each edge as `row << 16 | column`, both counted from the start
@@ -51,18 +53,13 @@ impl Chunk<'_> {
     }
 }
 
-impl Csr {
+impl Pieces {
     /// A builder for a graph on `nodes` nodes with about `edges` edges.
-    pub fn new(nodes: u32, edges: f64) -> Self {
+    pub(super) fn new(nodes: u32, edges: f64) -> Self {
         let groups = (edges / 32768.0).clamp(1.0, 256.0);
         let bits = ((f64::from(nodes) / groups).max(1.0).log2().round() as u32).min(16);
         let slab_len = (edges / 4.0).clamp(1024.0, f64::from(1 << 24)) as usize;
         Self { nodes, bits, slab_len, open: Mutex::default(), full: Mutex::default() }
-    }
-
-    /// The peak bytes of building such a graph.
-    pub fn memory(nodes: u32, edges: f64) -> f64 {
-        12.0 * edges + 8.0 * f64::from(nodes)
     }
 
     /// Files rows of one group as a chunk.
@@ -71,7 +68,12 @@ impl Csr {
         let groups = (rows.range().start >> bits) as usize + 1;
         let len = groups + 2 + columns.len();
         if slab.words.len() - slab.used < len {
-            let fresh = Slab { words: memory::zeroed(len.max(self.slab_len))?, ..Slab::default() };
+            let row_numbers = std::mem::take(&mut slab.row_numbers);
+            let fresh = Slab {
+                words: memory::zeroed(len.max(self.slab_len))?,
+                row_numbers,
+                ..Slab::default()
+            };
             lock(&self.full).push(std::mem::replace(slab, fresh));
         }
         slab.chunks.push((rows.range().start, slab.used));
@@ -79,22 +81,22 @@ impl Csr {
         slab.used += len;
 
         // Group g is counted at g + 2 and filled through g + 1, which leaves its start at g.
-        columns.iter().for_each(|&column| starts[(column >> bits) as usize + 2] += 1);
+        tally(columns, &mut starts[2..], |column| column >> bits);
         (2..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
-        let (cursors, mask) = (&mut starts[1..], (1 << bits) - 1);
-        for (row, columns) in rows.iter() {
-            let row = (row & mask) << 16;
-            for &column in columns {
-                let cursor = &mut cursors[(column >> bits) as usize];
-                edges[*cursor as usize] = row | column & mask;
-                *cursor += 1;
-            }
-        }
+        let mask = (1 << bits) - 1;
+        (0..edges.len()).step_by(16).for_each(|word| simd::prefetch(edges, word));
+        rows.fill_row_numbers(&mut slab.row_numbers);
+        let packed = &mut slab.row_numbers[..columns.len()];
+        packed
+            .iter_mut()
+            .zip(columns)
+            .for_each(|(row, column)| *row = (*row & mask) << 16 | column & mask);
+        scatter(columns, packed, &mut starts[1..], edges, |column| column >> bits, |edge| edge);
         Ok(())
     }
 
     /// The graph of all the rows received.
-    pub fn finish(self, monitor: &dyn Monitor) -> Result<Graph> {
+    pub(super) fn finish(self, monitor: &dyn Monitor) -> Result<Graph> {
         let (bits, nodes) = (self.bits, self.nodes as usize);
         let (open, full) = (lock(&self.open), lock(&self.full));
         let mut chunks = Vec::new();
@@ -121,15 +123,10 @@ impl Csr {
         }
         let mut offsets = memory::zeroed::<u64>(nodes + 1)?;
         let mut neighbours = memory::zeroed::<u32>(sizes.iter().sum())?;
-        let (mut rest, mut before) = (neighbours.as_mut_slice(), 0);
-        let mut tasks = Vec::new();
-        for (group, (ends, size)) in offsets[1..].chunks_mut(1 << bits).zip(sizes).enumerate() {
-            let own;
-            (own, rest) = rest.split_at_mut(size);
-            tasks.push((group, ends, own, before));
-            before += size as u64;
-        }
-        tasks.into_par_iter().try_for_each(|(group, ends, neighbours, before)| {
+        let tasks = super::split(&mut neighbours, sizes)
+            .into_par_iter()
+            .zip(offsets[1..].par_chunks_mut(1 << bits));
+        tasks.enumerate().try_for_each(|(group, ((before, neighbours), ends))| {
             fill_group(&chunks, bits, group, ends, neighbours);
             ends.iter_mut().for_each(|end| *end += before);
             monitor.check()
@@ -140,12 +137,13 @@ impl Csr {
 
 /// Writes the neighbours of one group's nodes, and where each node's end.
 fn fill_group(chunks: &[Chunk], bits: u32, group: usize, ends: &mut [u64], neighbours: &mut [u32]) {
+    let (row_of, column_of) = (|edge| edge >> 16, |edge| edge & 0xFFFF);
     let group_of = |chunk: &Chunk| (chunk.first_row >> bits) as usize;
     let from_here = &chunks[chunks.partition_point(|chunk| group_of(chunk) < group)..];
     let own = &from_here[..from_here.partition_point(|chunk| group_of(chunk) == group)];
 
     for chunk in own {
-        chunk.edges.iter().for_each(|&edge| ends[(edge >> 16) as usize] += 1);
+        tally(chunk.edges, ends, row_of);
     }
     let pieces: Vec<_> = from_here
         .iter()
@@ -155,30 +153,28 @@ fn fill_group(chunks: &[Chunk], bits: u32, group: usize, ends: &mut [u64], neigh
         if let Some((_, ahead)) = pieces.get(index + 2) {
             (0..ahead.len().min(256)).step_by(16).for_each(|word| simd::prefetch(ahead, word));
         }
-        piece.iter().for_each(|&edge| ends[(edge & 0xFFFF) as usize] += 1);
+        tally(piece, ends, column_of);
     }
     let mut start = 0;
     for end in ends.iter_mut() {
         start += std::mem::replace(end, start);
     }
 
-    let mut append = |node: u32, neighbour: u32| {
-        let end = &mut ends[node as usize];
-        neighbours[*end as usize] = neighbour;
-        *end += 1;
-    };
+    (0..neighbours.len().min(1 << 17))
+        .step_by(16)
+        .for_each(|word| simd::prefetch(neighbours, word));
     for chunk in own {
         for other in 0..=group {
-            let first = (other as u32) << bits;
-            chunk.piece(other).iter().for_each(|&edge| append(edge >> 16, first | edge & 0xFFFF));
+            let (first, piece) = ((other as u32) << bits, chunk.piece(other));
+            scatter(piece, piece, ends, neighbours, row_of, |edge| first | column_of(edge));
         }
     }
     for (first, piece) in pieces {
-        piece.iter().for_each(|&edge| append(edge & 0xFFFF, first | edge >> 16));
+        scatter(piece, piece, ends, neighbours, column_of, |edge| first | row_of(edge));
     }
 }
 
-impl Sink for Csr {
+impl Sink for Pieces {
     fn accept(&self, rows: Rows<'_>, _: &mut Vec<u8>) -> Result<()> {
         let mut slab = lock(&self.open).pop().unwrap_or_default();
         let mut left = rows.range();
