@@ -67,16 +67,15 @@ impl<'a> Rows<'a> {
 /// One kernel's output: the ranks that each of its segments found, end to end.
 #[derive(Clone, Copy, Debug)]
 pub struct Runs<'a> {
-    /// Where each segment's ranks end.
-    pub ends: &'a [usize],
-    /// The ranks, increasing within each segment. Anything after the last end is ignored.
+    /// Where each segment's ranks start, then where the last's end.
+    pub bounds: &'a [usize],
+    /// The ranks, increasing within each segment.
     pub ranks: &'a [u32],
 }
 
 impl<'a> Runs<'a> {
     fn get(&self, segment: usize) -> &'a [u32] {
-        &self.ranks
-            [segment.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[segment]]
+        &self.ranks[self.bounds[segment]..self.bounds[segment + 1]]
     }
 }
 
@@ -119,8 +118,8 @@ impl Assembler {
         rows: impl Iterator<Item = u32>,
         runs: Runs<'a>,
     ) -> &'a [u32] {
-        self.offsets.resize(layout.rows.len() + 1, 0);
-        for (row, &end) in rows.zip(runs.ends) {
+        self.offsets.resize(layout.rows.len() + 1, runs.bounds[0]);
+        for (row, &end) in rows.zip(&runs.bounds[1..]) {
             self.offsets[(row - layout.rows.start) as usize + 1] = end;
         }
         let mut end = 0;

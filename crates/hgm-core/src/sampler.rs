@@ -7,6 +7,11 @@ use crate::{Error, Graph, Plan, Result, Sink};
 
 /// Hears how long work is going, and can stop it. `()` does neither.
 pub trait Monitor: Sync {
+    /// Sampling is about to start, on rows that hold about `edges` edges.
+    fn begin(&self, edges: f64) {
+        let _ = edges;
+    }
+
     /// Rows holding about `edges` more edges, as [`Plan::work`] counts them, are done.
     fn advance(&self, edges: f64) {
         let _ = edges;

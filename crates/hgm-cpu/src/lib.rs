@@ -106,6 +106,7 @@ struct Found {
     /// Valid up to `len`. Kernels store whole vectors past that.
     ranks: Vec<u32>,
     len: usize,
+    /// 0, then where each finished segment ends.
     ends: Vec<usize>,
 }
 
@@ -113,9 +114,10 @@ impl Found {
     fn clear(&mut self) {
         self.len = 0;
         self.ends.clear();
+        self.ends.push(0);
     }
 
     fn runs(&self) -> Runs<'_> {
-        Runs { ends: &self.ends, ranks: &self.ranks[..self.len] }
+        Runs { bounds: &self.ends, ranks: &self.ranks[..self.len] }
     }
 }

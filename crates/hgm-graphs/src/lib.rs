@@ -1,1 +1,57 @@
+//! Exact, fast random graphs on CPU and GPU. This is the one crate that a Rust user adds.
+//!
+//! ```
+//! use hgm_graphs::{Backend, Hierarchical};
+//!
+//! let model = Hierarchical::with_mean_degree(10_000, 2.0, 16.0)?;
+//! let graph = hgm_graphs::sample(&model, 1, Backend::Auto)?;
+//! assert!(graph.edges().abs_diff(80_000) < 5_000);
+//! let adjacency = graph.into_sprs();
+//! # Ok::<(), hgm_graphs::Error>(())
+//! ```
+//!
+//! A [`Job`] streams a graph to files instead, in O(n) memory. For anything else, take a
+//! [`Model`]'s [`Plan`] to a [`Sampler`] with your own [`Sink`]. Work runs in the current rayon
+//! pool, and the thread count never changes a graph.
 
+mod backend;
+#[cfg(feature = "gpu")]
+pub mod bench;
+mod job;
+mod launcher;
+mod resources;
+
+pub use backend::{Backend, Engine, Need};
+pub use hgm_core::memory::Bytes;
+pub use hgm_core::stream::VERSION as STREAM_VERSION;
+pub use hgm_core::{
+    Beta, Error as SampleError, Expectation, Forecast, Graph, Hierarchical, Model, Monitor, Plan,
+    Rows, Sampler, Shard, Sink, Weights, plan, simd,
+};
+pub use hgm_cpu::Cpu;
+#[cfg(feature = "gpu")]
+pub use hgm_gpu as gpu;
+pub use hgm_io as io;
+pub use hgm_io::{Error, Result};
+pub use job::{Estimate, Job, Summary};
+pub use launcher::shard_from_launcher;
+
+/// Samples a graph into memory. One that is not expected to fit is refused at once.
+pub fn sample(model: &dyn Model, seed: u64, backend: Backend) -> Result<Graph> {
+    let (nodes, edges) = (model.nodes(), model.expected_edges());
+    resources::require_memory(
+        resources::plan_memory(nodes) + hgm_core::sink::Csr::memory(nodes, edges),
+        edges,
+    )?;
+    let plan = model.plan(seed, &())?;
+    Ok(backend.open(&plan, plan.rows(), Need::Edges)?.sampler().graph(&plan, &())?)
+}
+
+/// A seed from the operating system. It is below 2⁵³, so that every JSON reader keeps it exact.
+pub fn random_seed() -> Result<u64> {
+    use rand::TryRng;
+    let seed = rand::rngs::SysRng
+        .try_next_u64()
+        .map_err(|error| SampleError::Io(std::io::Error::other(error)))?;
+    Ok(seed >> 11)
+}

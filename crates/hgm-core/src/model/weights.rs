@@ -1,5 +1,6 @@
 //! The model with θ given.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -85,8 +86,23 @@ impl Weights {
 
     /// The mean and spread of the edge count. Only weights that can be clipped are sorted.
     pub fn expectation(&self) -> Expectation {
+        self.expectation_among(self.values())
+    }
+
+    /// As [`expectation`](Self::expectation), for the edges (i, j < i) with i in `rows`.
+    pub fn expectation_in(&self, rows: Range<u32>) -> Expectation {
+        let [before, through] =
+            [rows.start, rows.end].map(|end| self.expectation_among(&self.values[..end as usize]));
+        Expectation {
+            edges: through.edges - before.edges,
+            sd: (through.sd.powi(2) - before.sd.powi(2)).max(0.0).sqrt(),
+            clipped_pairs: through.clipped_pairs - before.clipped_pairs,
+        }
+    }
+
+    fn expectation_among(&self, values: &[f32]) -> Expectation {
         let is_light = |theta: f32| f64::from(theta) * self.bound <= 1.0;
-        let chunks = self.values.par_chunks(CHUNK).map(|chunk| {
+        let chunks = values.par_chunks(CHUNK).map(|chunk| {
             let light = chunk.iter().map(|&theta| if is_light(theta) { theta } else { 0.0 });
             light.map(PairSums::of).fold(PairSums::default(), PairSums::join)
         });
@@ -94,7 +110,7 @@ impl Weights {
         let light = chunks.into_iter().fold(PairSums::default(), PairSums::join);
         let mut heavy = Vec::new();
         if self.bound > 1.0 {
-            heavy.par_extend(self.values.par_iter().copied().filter(|&theta| !is_light(theta)));
+            heavy.par_extend(values.par_iter().copied().filter(|&theta| !is_light(theta)));
             heavy.par_sort_unstable_by_key(|theta| theta.to_bits());
         }
 

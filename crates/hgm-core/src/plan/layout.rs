@@ -45,6 +45,10 @@ impl Layout {
 
     /// The sparse segments, one slice for each strip that has any.
     pub fn strips(&self) -> impl Iterator<Item = &[SparseSegment]> {
-        self.sparse.chunk_by(|a, b| a.strip() == b.strip())
+        let mut rest = self.sparse.as_slice();
+        std::iter::from_fn(move || {
+            let strip = rest.first()?.strip();
+            rest.split_off(..rest.partition_point(|segment| segment.strip() == strip))
+        })
     }
 }

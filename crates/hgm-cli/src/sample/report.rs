@@ -1,0 +1,111 @@
+//! What `hgm sample` prints.
+
+use hgm_graphs::{Error, Job, STREAM_VERSION, SampleError, Shard, Summary};
+use serde_json::json;
+
+use super::model::Chosen;
+use crate::Report;
+use crate::numbers::{duration, grouped, rounded};
+use crate::table::{self, row};
+
+pub fn summary(job: &Job, model: &Chosen, summary: &Summary) -> Report {
+    let (nodes, given) = (f64::from(job.model.nodes()), summary.given_theta);
+    let expected =
+        job.model.expected_edges() / f64::from(job.shard.unwrap_or(Shard::WHOLE).count());
+    let mut rows = vec![
+        row!["", "sampled", "expected given θ", "expected"],
+        row![
+            "edges",
+            grouped(summary.edges),
+            format!("{} ± {}", rounded(given.edges), rounded(given.sd)),
+            rounded(expected)
+        ],
+    ];
+    if job.shard.is_none() && nodes > 1.0 {
+        for (name, per_edge) in
+            [("mean degree", 2.0 / nodes), ("density", 2.0 / nodes / (nodes - 1.0))]
+        {
+            let [sampled, given, expected] = [summary.edges as f64, given.edges, expected]
+                .map(|edges| rounded(edges * per_edge));
+            rows.push(row![name, sampled, given, expected]);
+        }
+    }
+    if matches!(model, Chosen::Given(..)) {
+        rows.iter_mut().for_each(|row| row.truncate(3));
+    }
+
+    let mut text = format!("{}, seed {}\n", model.describe(), job.seed);
+    if let Some(shard) = job.shard {
+        text += &format!(
+            "shard {shard}: rows {} up to {}\n",
+            grouped(summary.rows.start),
+            grouped(summary.rows.end)
+        );
+    }
+    text += &format!("\n{}\n", table::render(&rows, 1));
+    if given.clipped_pairs > 0 {
+        text +=
+            &format!("pairs whose product was clipped at 1: {}\n", grouped(given.clipped_pairs));
+    }
+    text += &format!(
+        "{} on {} ({})\n",
+        duration(summary.seconds),
+        summary.backend.name(),
+        summary.device
+    );
+
+    let json = json!({
+        "nodes": job.model.nodes(),
+        "edges": summary.edges,
+        "seed": job.seed,
+        "backend": summary.backend.name(),
+        "seconds": summary.seconds,
+        "device": summary.device,
+        "stream_version": STREAM_VERSION,
+        "model": model.parameters(),
+        "expected_edges": expected,
+        "expected_edges_given_theta": given.edges,
+        "edges_sd_given_theta": given.sd,
+        "clipped_pairs": given.clipped_pairs,
+        "shard": job.shard.map(|shard| shard.to_string()),
+        "rows": [summary.rows.start, summary.rows.end],
+    });
+    Report { text, json }
+}
+
+pub fn dry_run(job: &Job, model: &Chosen) -> hgm_graphs::Result<Report> {
+    let refusal = match job.check() {
+        Err(Error::Core(too_large @ SampleError::TooLarge { .. })) => Some(too_large.to_string()),
+        other => other.map(|()| None)?,
+    };
+    let estimate = job.estimate()?;
+    let rows = [
+        row!["", "expected"],
+        row![
+            if job.shard.is_some() { "edges in this shard" } else { "edges" },
+            rounded(estimate.edges)
+        ],
+        row!["mean degree", rounded(estimate.forecast.mean_degree)],
+        row!["largest degree", grouped(estimate.forecast.largest_degree)],
+        row!["memory", estimate.memory],
+        row![format!("file size as {}", estimate.format), estimate.file],
+    ];
+
+    let verdict = refusal
+        .as_ref()
+        .map(|reason| format!("\nIt would be refused: {reason}.\n"))
+        .unwrap_or_default();
+    let text = format!("{}\n\n{}{verdict}", model.describe(), table::render(&rows, 1));
+    let json = json!({
+        "nodes": job.model.nodes(),
+        "model": model.parameters(),
+        "expected_edges": estimate.edges,
+        "mean_degree": estimate.forecast.mean_degree,
+        "largest_degree": estimate.forecast.largest_degree,
+        "memory_bytes": estimate.memory.0.round(),
+        "format": estimate.format.name(),
+        "file_bytes": estimate.file.0.round(),
+        "fits": refusal.is_none(),
+    });
+    Ok(Report { text, json })
+}
