@@ -36,7 +36,9 @@ pub fn tiny_graphs(plan: impl Fn(u64) -> Plan + Sync) -> Vec<u64> {
             .map(|&(i, j)| 1 << (i * (i - 1) / 2 + j))
             .sum::<u64>()
     };
-    (0..SEEDS).into_par_iter().map(graph).collect()
+    // In a pool of their own, so that other tests do not queue behind them.
+let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
+pool.install(|| (0..SEEDS).into_par_iter().map(graph).collect())
 }
 
 /// Tests each pair's frequency, each two pairs' in one graph, and each two pairs' across
