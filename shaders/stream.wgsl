@@ -45,10 +45,14 @@ fn place_in_slot(at: u32) -> u32 {
 
 fn kept_part(share: u32, chance: Wide) -> u32 {
     let p = wide_shift(chance, -31).x;
-    var series = 0u;
-    for (var k = 9u; k >= 2u; k--) {
-        series = high_product(0xFFFFFFFFu / k + series, p);
-    }
+    var series = high_product(0xFFFFFFFFu / 9u, p);
+    series = high_product(0xFFFFFFFFu / 8u + series, p);
+    series = high_product(0xFFFFFFFFu / 7u + series, p);
+    series = high_product(0xFFFFFFFFu / 6u + series, p);
+    series = high_product(0xFFFFFFFFu / 5u + series, p);
+    series = high_product(0xFFFFFFFFu / 4u + series, p);
+    series = high_product(0xFFFFFFFFu / 3u + series, p);
+    series = high_product(0xFFFFFFFFu / 2u + series, p);
     return share + high_product(share, series);
 }
 

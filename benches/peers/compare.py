@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from measure import HGM, TARGET, medians, report, report_ratio, run
+from measure import HGM, TARGET, after_idling, medians, report, report_ratio, run
 
 NETWORKIT = TARGET / "peers" / "bin" / "networkit"
 TIME_CSR = TARGET / "release" / "examples" / "time_csr"
@@ -33,11 +33,18 @@ def expected_degrees(folder: Path, nodes: float, beta: float) -> Path:
 def csr(case: str, folder: Path, nodes: float, beta: float, goal: float) -> None:
     """Both sides build a graph in memory, timed inside a fresh process."""
     degrees = expected_degrees(folder, nodes, beta)
-    ours, theirs = medians(
-        lambda seed: run(TIME_CSR, nodes, 2, beta, seed).number(0),
-        lambda _: run(NETWORKIT, "alam", degrees).number(0),
+
+    def our_time(seed: int) -> float:
+        return run(TIME_CSR, nodes, 2, beta, seed).number(0)
+
+    def their_time(_: int) -> float:
+        return run(NETWORKIT, "alam", degrees).number(0)
+
+    first, again, their_first, their_again = medians(
+        after_idling(our_time), our_time, after_idling(their_time), their_time
     )
-    report_ratio(case, ours, theirs, "Alam et al.", goal)
+    report_ratio(case, again, their_again, "Alam et al.", goal)
+    report_ratio("the same, after idling", first, their_first, "Alam et al.", goal)
     one = run(TIME_CSR, nodes, 2, beta, 1)
     peak, size = one.peak_bytes / 1e6, one.number(2) / 1e6
     sizes = f"{peak:.0f} MB", f"{size:.0f} MB, the result"

@@ -47,6 +47,16 @@ def medians(*timers: Callable[[int], float], rounds: int = 5) -> list[float]:
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
+def after_idling(timer: Callable[[int], float]) -> Callable[[int], float]:
+    """Waits until a virtual machine has handed its free pages back to its host."""
+
+    def wait_then_time(seed: int) -> float:
+        time.sleep(4)
+        return timer(seed)
+
+    return wait_then_time
+
+
 def report(case: str, ours: str, theirs: str, result: str, target: str) -> None:
     """Prints one row of a Markdown table."""
     print(f"| {case} | {ours} | {theirs} | {result} | {target} |", flush=True)

@@ -37,8 +37,8 @@ pub fn tiny_graphs(plan: impl Fn(u64) -> Plan + Sync) -> Vec<u64> {
             .sum::<u64>()
     };
     // In a pool of their own, so that other tests do not queue behind them.
-let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
-pool.install(|| (0..SEEDS).into_par_iter().map(graph).collect())
+    let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
+    pool.install(|| (0..SEEDS).into_par_iter().map(graph).collect())
 }
 
 /// Tests each pair's frequency, each two pairs' in one graph, and each two pairs' across

@@ -33,7 +33,7 @@ fn seeded_graphs_are_pinned() {
         "dec7cb7c8f3da85a",
         "c773bbc401bc3659",
         "1e745485b6b2f415",
-        "da3e5b5af2027abc",
+        "da08ff45757a460f",
         "9528abe4d5d79e6c",
         "c9aa1e0583231555",
     ];

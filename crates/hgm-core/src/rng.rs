@@ -13,8 +13,7 @@ use crate::stream::{self, Purpose};
 pub trait Word: Copy {
     /// Wrapping addition.
     fn plus(self, other: Self) -> Self;
-    /// Wrapping addition of one value to every lane.
-    fn offset(self, value: u32) -> Self;
+
     /// `self` rotated left by `bits`, then xored with `other`.
     fn rotate_xor(self, bits: u32, other: Self) -> Self;
 }
@@ -24,10 +23,7 @@ impl Word for u32 {
     fn plus(self, other: Self) -> Self {
         self.wrapping_add(other)
     }
-    #[inline(always)]
-    fn offset(self, value: u32) -> Self {
-        self.wrapping_add(value)
-    }
+
     #[inline(always)]
     fn rotate_xor(self, bits: u32, other: Self) -> Self {
         self.rotate_left(bits) ^ other
@@ -39,19 +35,16 @@ impl<S: Simd> Word for u32x16<S> {
     fn plus(self, other: Self) -> Self {
         self + other
     }
-    #[inline(always)]
-    fn offset(self, value: u32) -> Self {
-        self + Self::splat(self.token(), value)
-    }
+
     #[inline(always)]
     fn rotate_xor(self, bits: u32, other: Self) -> Self {
         ((self << bits) | (self >> (32 - bits))) ^ other
     }
 }
 
-/// A Threefry key with its parity word.
+/// A Threefry key, as the words that are added before the first round and after every fourth.
 #[derive(Clone, Copy, Debug)]
-pub struct Key([u32; 5]);
+pub struct Key<W = u32>([[W; 4]; 6]);
 
 impl Key {
     /// The key for one purpose under one seed.
@@ -60,13 +53,22 @@ impl Key {
     }
 
     fn from_words([a, b, c, d]: [u32; 4]) -> Self {
-        Self([a, b, c, d, 0x1BD1_1BDA ^ a ^ b ^ c ^ d])
+        let words = [a, b, c, d, 0x1BD1_1BDA ^ a ^ b ^ c ^ d];
+        Self(std::array::from_fn(|step| {
+            let [a, b, c, d] = std::array::from_fn(|word| words[(step + word) % 5]);
+            [a, b, c, d.wrapping_add(step as u32)]
+        }))
     }
 
-    /// The 128 random bits at `counter`.
+    /// The key in every lane of a vector.
     #[inline(always)]
-    pub fn block<W: Word>(&self, counter: [W; 4]) -> [W; 4] {
-        self.encrypt::<{ stream::ROUNDS }, W>(counter)
+    pub fn lanes<S: Simd>(&self, simd: S) -> Key<u32x16<S>> {
+        let mut lanes = [[u32x16::splat(simd, 0); 4]; 6];
+        for (lanes, &word) in lanes.as_flattened_mut().iter_mut().zip(self.0.as_flattened()) {
+            *lanes = u32x16::splat(simd, word);
+        }
+        // Hidden from the optimiser, which would broadcast each word again at every use.
+        std::hint::black_box(Key(lanes))
     }
 
     /// The first 63 random bits at `counter`: a uniform fraction of 2⁶³.
@@ -75,9 +77,17 @@ impl Key {
         let [high, low, ..] = self.block(counter);
         fraction(high, low)
     }
+}
+
+impl<W: Word> Key<W> {
+    /// The 128 random bits at `counter`.
+    #[inline(always)]
+    pub fn block(&self, counter: [W; 4]) -> [W; 4] {
+        self.encrypt::<{ stream::ROUNDS }>(counter)
+    }
 
     #[inline(always)]
-    fn encrypt<const ROUNDS: usize, W: Word>(&self, mut x: [W; 4]) -> [W; 4] {
+    fn encrypt<const ROUNDS: usize>(&self, mut x: [W; 4]) -> [W; 4] {
         const ROTATIONS: [(u32, u32); 8] =
             [(10, 26), (11, 21), (13, 27), (23, 5), (6, 20), (17, 11), (25, 10), (18, 20)];
         self.inject(&mut x, 0);
@@ -102,11 +112,9 @@ impl Key {
     }
 
     #[inline(always)]
-    fn inject<W: Word>(&self, x: &mut [W; 4], step: usize) {
-        x[0] = x[0].offset(self.0[step % 5]);
-        x[1] = x[1].offset(self.0[(step + 1) % 5]);
-        x[2] = x[2].offset(self.0[(step + 2) % 5]);
-        x[3] = x[3].offset(self.0[(step + 3) % 5].wrapping_add(step as u32));
+    fn inject(&self, x: &mut [W; 4], step: usize) {
+        let key = &self.0[step];
+        *x = [x[0].plus(key[0]), x[1].plus(key[1]), x[2].plus(key[2]), x[3].plus(key[3])];
     }
 }
 
@@ -193,7 +201,7 @@ mod tests {
     fn known_answers() {
         for [counter, key, at_13, at_20] in KNOWN {
             assert_eq!(Key::from_words(key).block(counter), at_13);
-            assert_eq!(Key::from_words(key).encrypt::<20, u32>(counter), at_20);
+            assert_eq!(Key::from_words(key).encrypt::<20>(counter), at_20);
         }
     }
 
@@ -203,7 +211,7 @@ mod tests {
             for [counter, key, at_13, _] in KNOWN {
                 let lanes = fearless_simd::dispatch!(level, simd => {
                     let counter = counter.map(|word| u32x16::splat(simd, word));
-                    Key::from_words(key).block(counter).map(|word| *word)
+                    Key::from_words(key).lanes(simd).block(counter).map(|word| *word)
                 });
                 assert_eq!(lanes, at_13.map(|word| [word; 16]));
             }

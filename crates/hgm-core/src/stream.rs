@@ -87,6 +87,9 @@ pub const MAX_DENSE_SHIFT: i32 = 4;
 /// The weights of one band differ by less than 2 to this power.
 pub const BAND_OCTAVES: u32 = 3;
 
+/// If no pair can be clipped, weights below about this share of the mean lie in one band.
+pub const DUST_PER_MEAN: f64 = 0.5;
+
 /// A band's top is 2 to this power slots.
 pub const BAND_SLOT_BITS: i32 = 5;
 

@@ -1,6 +1,6 @@
 //! The dense kernel: one random byte a pair, and more bits only where that byte can't decide.
 
-use fearless_simd::{Simd, i8x64, prelude::*, u8x64, u16x32, u32x16};
+use fearless_simd::{Simd, i8x64, prelude::*, u8x64, u16x32, u32x16, u64x8};
 use fearless_simd_macros::simd;
 use hgm_core::memory::ensure_len;
 use hgm_core::plan::{DenseSegment, Layout};
@@ -20,8 +20,9 @@ pub struct Kernel<'a> {
     /// For the span in hand: each pair's random byte, and a bit for each pair that is an edge.
     bytes: Vec<u8>,
     edges: Vec<u64>,
-    /// The words of 64 pairs that hold ties: a bit for each tie, and the first pair.
-    ties: Vec<(u64, u32)>,
+    /// A bit for each pair that is an edge or a tie.
+    possible: Vec<u64>,
+    tied_words: Vec<u32>,
     tied: Vec<u32>,
     found: Found,
 }
@@ -34,7 +35,8 @@ impl<'a> Kernel<'a> {
             tie_key: Key::new(plan.seed(), Purpose::Tie),
             bytes: Vec::new(),
             edges: Vec::new(),
-            ties: Vec::new(),
+            possible: Vec::new(),
+            tied_words: Vec::new(),
             tied: Vec::new(),
             found: Found::default(),
         }
@@ -43,14 +45,18 @@ impl<'a> Kernel<'a> {
     #[simd]
     pub fn run<S: Simd>(&mut self, simd: S, layout: &Layout) -> Runs<'_> {
         self.found.clear();
+        if layout.dense.is_empty() {
+            return self.found.runs();
+        }
+        let (byte_key, tie_key) = (self.byte_key.lanes(simd), self.tie_key.lanes(simd));
         for segment in &layout.dense {
             let (start, end) = (segment.start as usize, segment.end as usize);
             for first in (start - start % TILE as usize..end).step_by(SPAN) {
                 let len = SPAN.min(end - first);
                 let words = len.div_ceil(64);
-                self.draw(simd, segment, first, len.next_multiple_of(TILE as usize));
-                let tied_words = self.compare(simd, segment, first, words);
-                self.break_ties(simd, segment, first, tied_words);
+                self.draw(simd, &byte_key, segment, first, len.next_multiple_of(TILE as usize));
+                self.compare(simd, segment, first, words);
+                self.break_ties(simd, &tie_key, segment, first, words);
 
                 let (edges, skipped) = (&mut self.edges[..words], start.saturating_sub(first));
                 edges[words - 1] &= u64::MAX >> (len.wrapping_neg() % 64);
@@ -68,9 +74,16 @@ impl<'a> Kernel<'a> {
 
     /// Draws a byte for each of `len` pairs.
     #[inline(always)]
-    fn draw<S: Simd>(&mut self, simd: S, segment: &DenseSegment, first: usize, len: usize) {
+    fn draw<S: Simd>(
+        &mut self,
+        simd: S,
+        key: &Key<u32x16<S>>,
+        segment: &DenseSegment,
+        first: usize,
+        len: usize,
+    ) {
         ensure_len(&mut self.bytes, len);
-        let (key, label) = (self.byte_key, self.plan.tables()[segment.table as usize].label());
+        let label = self.plan.tables()[segment.table as usize].label();
         let mut counter =
             [first as u32 / 16, 0, segment.row, label].map(|word| u32x16::splat(simd, word));
         counter[0] += u32x16::from_fn(simd, |lane| lane as u32);
@@ -82,31 +95,28 @@ impl<'a> Kernel<'a> {
         }
     }
 
-    /// Sets each pair's byte against its coarse probability. Returns how many words hold ties.
+    /// Sets each pair's byte against its coarse probability.
     #[inline(always)]
-    fn compare<S: Simd>(
-        &mut self,
-        simd: S,
-        segment: &DenseSegment,
-        first: usize,
-        words: usize,
-    ) -> usize {
-        ensure_len(&mut self.edges, words);
-        ensure_len(&mut self.ties, words);
+    fn compare<S: Simd>(&mut self, simd: S, segment: &DenseSegment, first: usize, words: usize) {
+        ensure_len(&mut self.edges, words + 8);
+        ensure_len(&mut self.possible, words + 8);
         // Hidden from the optimiser, which otherwise widens the gain outside the loop and then
         // misses the 16-bit high multiply.
         let gains = [segment.gain; 64];
         let gains = std::hint::black_box(&gains);
         let unit = 1 << segment.unit;
-        let sure = i8x64::splat(simd, unit - 1);
+        let (sure, possible) = std::hint::black_box((
+            i8x64::splat(simd, unit - 1),
+            i8x64::splat(simd, -(DenseSegment::MARGIN as i8)),
+        ));
         let unit = u16x32::splat(simd, unit as u16);
-        let weights =
-            self.plan.tables()[segment.table as usize].coarse()[first..].as_chunks::<64>().0;
-        let inputs = self.bytes.as_chunks::<64>().0.iter().zip(weights);
-        let (ties, mut tied_words) = (self.ties.as_mut_slice(), 0);
-        for (index, (edges, (bytes, weights))) in
-            self.edges[..words].iter_mut().zip(inputs).enumerate()
-        {
+        let weights = &self.plan.tables()[segment.table as usize].coarse()[first..]
+            .as_chunks::<64>()
+            .0[..words];
+        let bytes = &self.bytes.as_chunks::<64>().0[..words];
+        let masks = (&mut self.edges[..words], &mut self.possible[..words]);
+        for word in 0..words {
+            let (bytes, weights) = (&bytes[word], &weights[word]);
             let mut probabilities = [0; 64];
             for ((probability, &weight), &gain) in probabilities.iter_mut().zip(weights).zip(gains)
             {
@@ -117,13 +127,45 @@ impl<'a> Kernel<'a> {
             let low = (u16x32::from_slice(simd, &probabilities[..32]) - low * unit).cast_signed();
             let high = (u16x32::from_slice(simd, &probabilities[32..]) - high * unit).cast_signed();
             let lead = low.saturating_narrow(high);
-            *edges = lead.simd_gt(sure).to_bitmask();
-            let tied =
-                lead.simd_gt(-(DenseSegment::MARGIN as i8)).to_bitmask().wrapping_sub(*edges);
-            ties[tied_words] = (tied, 64 * index as u32);
-            tied_words += usize::from(tied != 0);
+            (masks.0[word], masks.1[word]) =
+                (lead.simd_gt(sure).to_bitmask(), lead.simd_gt(possible).to_bitmask());
         }
-        tied_words
+    }
+
+    /// Lists the pairs that are possible but not sure in `tied`, in no order, and returns how many.
+    #[inline(always)]
+    fn list_ties<S: Simd>(&mut self, simd: S, words: usize) -> usize {
+        let mut has_ties = [0u64; SPAN / 64 / 64];
+        let masks = self.edges.as_chunks::<8>().0.iter().zip(self.possible.as_chunks::<8>().0);
+        for (bits, (edges, possible)) in
+            bytemuck::cast_slice_mut(&mut has_ties).iter_mut().zip(masks).take(words.div_ceil(8))
+        {
+            *bits = u64x8::from_slice(simd, edges)
+                .simd_ne(u64x8::from_slice(simd, possible))
+                .to_bitmask() as u8;
+        }
+        let has_ties = &mut has_ties[..words.div_ceil(64)];
+        has_ties[(words - 1) / 64] &= u64::MAX >> (words.wrapping_neg() % 64);
+        ensure_len(&mut self.tied_words, words + 64);
+        let mut left = bits::list(simd, has_ties, 0, &mut self.tied_words);
+
+        ensure_len(&mut self.tied, 64 * left + 16);
+        let (edges, possible) = (&self.edges[..words], &mut self.possible[..words]);
+        let (tied_words, tied, mut len) =
+            (self.tied_words.as_mut_slice(), self.tied.as_mut_slice(), 0);
+        // Taking one tie from every word, then again, avoids a branch on how many each has.
+        while left > 0 {
+            for index in 0..std::mem::take(&mut left) {
+                let word = tied_words[index];
+                let ties = possible[word as usize] ^ edges[word as usize];
+                tied[len] = 64 * word + ties.trailing_zeros();
+                len += 1;
+                possible[word as usize] ^= ties & ties.wrapping_neg();
+                tied_words[left] = word;
+                left += usize::from(ties & (ties - 1) != 0);
+            }
+        }
+        len
     }
 
     /// Settles the ties with the exact probability and fresh bits.
@@ -131,24 +173,14 @@ impl<'a> Kernel<'a> {
     fn break_ties<S: Simd>(
         &mut self,
         simd: S,
+        key: &Key<u32x16<S>>,
         segment: &DenseSegment,
         first: usize,
-        mut tied_words: usize,
+        words: usize,
     ) {
-        ensure_len(&mut self.tied, 64 * tied_words + 16);
-        let (ties, tied, mut len) = (self.ties.as_mut_slice(), self.tied.as_mut_slice(), 0);
-        // Taking one tie from every word, then again, avoids a branch on how many each has.
-        while tied_words > 0 {
-            for index in 0..std::mem::take(&mut tied_words) {
-                let (bits, pair) = ties[index];
-                tied[len] = pair + bits.trailing_zeros();
-                len += 1;
-                ties[tied_words] = (bits & (bits - 1), pair);
-                tied_words += usize::from(bits & (bits - 1) != 0);
-            }
-        }
+        let len = self.list_ties(simd, words);
         let table = &self.plan.tables()[segment.table as usize];
-        let (key, weights) = (self.tie_key, &table.weights()[first..]);
+        let (tied, weights) = (self.tied.as_slice(), &table.weights()[first..]);
         let (bytes, edges) = (self.bytes.as_slice(), self.edges.as_mut_slice());
         let mut counter = [0, 0, segment.row, table.label()].map(|word| u32x16::splat(simd, word));
         for at in (0..len).step_by(16) {

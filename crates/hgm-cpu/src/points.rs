@@ -2,12 +2,12 @@
 
 use fearless_simd::{Simd, f32x16, prelude::*, u32x16, u64x8};
 use fearless_simd_macros::simd;
-use hgm_core::Plan;
+
 use hgm_core::memory::ensure_len;
 use hgm_core::plan::{AxisWord, SparseSegment};
 use hgm_core::rng::Key;
 use hgm_core::simd::prefetch;
-use hgm_core::stream::{self, CELL_TICKS, LEAD_TICKS, POSITION_BITS, Purpose, TICK_BITS};
+use hgm_core::stream::{self, CELL_TICKS, LEAD_TICKS, POSITION_BITS, TICK_BITS};
 
 const LOW: u64 = 0xFFFF_FFFF;
 
@@ -54,30 +54,25 @@ impl Points {
 }
 
 /// One cell's points, as ticks from the start of its lead and bits below the tick.
+#[derive(Default)]
 pub struct Cell {
-    key: Key,
     ticks: Vec<u32>,
     fine: Vec<u32>,
 }
 
 impl Cell {
-    pub fn new(plan: &Plan) -> Self {
-        Self { key: Key::new(plan.seed(), Purpose::Points), ticks: Vec::new(), fine: Vec::new() }
-    }
-
     /// Draws points until one is at `end` or beyond. Meanwhile it fetches the axis words of
     /// earlier `points`, so that arithmetic hides the wait for memory.
     #[simd]
     pub fn draw<S: Simd>(
         &mut self,
         simd: S,
-        strip: u32,
-        cell: u32,
+        key: &Key<u32x16<S>>,
+        [cell, strip]: [u32; 2],
         end: u32,
         points: &mut Points,
         axis: &[AxisWord],
     ) {
-        let key = self.key;
         let mut counter = [0, 0, cell, strip].map(|word| u32x16::splat(simd, word));
         counter[0] = u32x16::from_fn(simd, |lane| lane as u32);
         // The points expected before `end` and one standard deviation more, 32 at a time.

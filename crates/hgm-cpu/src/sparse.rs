@@ -18,6 +18,7 @@ const ROUND: usize = 1536;
 
 pub struct Kernel<'a> {
     plan: &'a Plan,
+    point_key: Key,
     thinning_key: Key,
     cell: Cell,
     points: Points,
@@ -39,8 +40,9 @@ impl<'a> Kernel<'a> {
     pub fn new(plan: &'a Plan) -> Self {
         Self {
             plan,
+            point_key: Key::new(plan.seed(), Purpose::Points),
             thinning_key: Key::new(plan.seed(), Purpose::Thinning),
-            cell: Cell::new(plan),
+            cell: Cell::default(),
             points: Points::default(),
             axis_words: Vec::new(),
             ranks: Vec::new(),
@@ -57,6 +59,7 @@ impl<'a> Kernel<'a> {
     pub fn run<S: Simd>(&mut self, simd: S, layout: &Layout) -> Runs<'_> {
         self.found.clear();
         self.last_segment = None;
+        let (point_key, thinning_key) = (self.point_key.lanes(simd), self.thinning_key.lanes(simd));
         let banded = layout.sparse.iter().any(|segment| segment.table != 0);
         let mut next = 0;
         for strip in layout.strips() {
@@ -65,12 +68,19 @@ impl<'a> Kernel<'a> {
             while next < segments.len() {
                 let end = local_tick(cell, strip[strip.len() - 1].end);
                 let axis = table_of(self.plan, &segments[next]).axis();
-                self.cell.draw(simd, strip[0].strip(), cell, end, &mut self.points, axis);
+                self.cell.draw(
+                    simd,
+                    &point_key,
+                    [cell, strip[0].strip()],
+                    end,
+                    &mut self.points,
+                    axis,
+                );
                 next = self.cell.place(simd, cell, segments, next, &mut self.points);
                 cell += 1;
                 if self.points.len >= ROUND || next == layout.sparse.len() {
                     self.find_columns(simd, &layout.sparse, banded);
-                    self.settle_doubts(simd, &layout.sparse);
+                    self.settle_doubts(simd, &thinning_key, &layout.sparse);
                     self.keep(simd);
                     self.points.clear();
                 }
@@ -138,7 +148,12 @@ impl<'a> Kernel<'a> {
 
     /// Runs the exact test on each doubted point, and leaves its verdict in `flags`.
     #[simd]
-    fn settle_doubts<S: Simd>(&mut self, simd: S, segments: &[SparseSegment]) {
+    fn settle_doubts<S: Simd>(
+        &mut self,
+        simd: S,
+        key: &Key<u32x16<S>>,
+        segments: &[SparseSegment],
+    ) {
         ensure_len(&mut self.doubted, 64 * self.doubts.len());
         let len = bits::list(simd, &self.doubts, 0, &mut self.doubted);
         let doubted = &self.doubted[..len];
@@ -162,7 +177,7 @@ impl<'a> Kernel<'a> {
                 #[inline(always)]
                 |word: usize| load(simd, &counters[word], 0),
             );
-            let [high, low, ..] = self.thinning_key.block(counters);
+            let [high, low, ..] = key.block(counters);
             for (lane, &point) in doubted.iter().enumerate() {
                 let uniform = fraction(high[lane], low[lane]);
                 let point = point as usize;

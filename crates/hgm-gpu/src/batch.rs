@@ -59,7 +59,12 @@ impl Batch {
         let pieces: Vec<_> = plan.tasks(rows.clone(), piece_size).collect();
         (self.rows, self.pieces) = (rows, pieces.len());
         self.layouts.resize_with(self.layouts.len().max(self.pieces), Layout::default);
-        self.layouts.par_iter_mut().zip(pieces).for_each(|(layout, rows)| layout.fill(plan, rows));
+        self.layouts.par_iter_mut().zip(pieces).for_each(|(layout, rows)| {
+            // Filled in place, neighbouring layouts would share a cache line between threads.
+            let mut own = std::mem::take(layout);
+            own.fill(plan, rows);
+            *layout = own;
+        });
 
         for items in &mut self.items {
             items.groups.clear();

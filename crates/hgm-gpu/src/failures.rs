@@ -33,14 +33,18 @@ fn assert_fails(gpu: &Gpu, monitor: &dyn Monitor, cause: &str) {
 
 #[test]
 fn a_device_lost_in_mid_run_is_an_error() {
-    struct Destroy(wgpu::Device);
+    /// Destroys the device when asked about the second batch, while the first is running.
+    struct Destroy(wgpu::Device, AtomicBool);
     impl Monitor for Destroy {
-        fn advance(&self, _: f64) {
-            self.0.destroy();
+        fn is_cancelled(&self) -> bool {
+            if self.1.swap(true, Relaxed) {
+                self.0.destroy();
+            }
+            false
         }
     }
     let Some(gpu) = open(Settings { batch_edges: 10_000, ..Settings::default() }) else { return };
-    let monitor = Destroy(gpu.engine.lock().unwrap().device.handle.clone());
+    let monitor = Destroy(gpu.engine.lock().unwrap().device.handle.clone(), false.into());
     assert_fails(&gpu, &monitor, "lost");
 }
 

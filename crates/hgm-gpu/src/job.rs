@@ -206,7 +206,7 @@ impl Buffers {
             encoder.copy_buffer_to_buffer(from, 0, &to, 0, size);
             // A mapping that fails is noticed when it is read.
             encoder.map_buffer_on_submit(&to, wgpu::MapMode::Read, ..size, |_| {});
-            Fetched { buffer: to, size, unreadable: false }
+            Fetched { buffer: to, size }
         };
         let on_host = |reused: &mut Reused, size| {
             reused.at_least(device, size, Usage::MAP_READ | Usage::COPY_DST)
@@ -236,21 +236,17 @@ impl Buffers {
 struct Fetched {
     buffer: Buffer,
     size: u64,
-    /// Whether a view was refused. wgpu then still counts it, and would panic on unmapping.
-    unreadable: bool,
 }
 
 impl Fetched {
-    fn view(&mut self, device: &Device) -> Result<BufferView> {
-        device.view(&self.buffer, self.size).inspect_err(|_| self.unreadable = true)
+    fn view(&self, device: &Device) -> Result<BufferView> {
+        device.view(&self.buffer, self.size)
     }
 }
 
 impl Drop for Fetched {
     fn drop(&mut self) {
-        if !self.unreadable {
-            self.buffer.unmap();
-        }
+        self.buffer.unmap();
     }
 }
 
@@ -275,7 +271,7 @@ pub struct Finished {
 
 impl Job {
     /// Waits for the job, and checks that all of it ran.
-    pub fn finish(mut self, device: &mut Device) -> Result<Finished> {
+    pub fn finish(self, device: &mut Device) -> Result<Finished> {
         device.wait(self.submission.clone())?;
         let view = self.report.view(device)?;
         let report: Report = bytemuck::pod_read_unaligned(&view[..size_of::<Report>()]);
@@ -285,7 +281,7 @@ impl Job {
         if (report.serial, report.workgroups_done) != (self.serial, self.workgroups) {
             return Err(device.fail("the device did not finish its work"));
         }
-        if let Some(clock) = &mut self.clock {
+        if let Some(clock) = &self.clock {
             let [start, computed, copied]: [u64; 3] =
                 bytemuck::pod_read_unaligned(&clock.view(device)?);
             let period = f64::from(device.queue.get_timestamp_period());
@@ -295,7 +291,7 @@ impl Job {
             device.timings.device += span(start, computed);
             device.timings.transfer += span(computed, copied);
         }
-        let ranks = self.ranks.as_mut().map(|ranks| ranks.view(device)).transpose()?;
+        let ranks = self.ranks.as_ref().map(|ranks| ranks.view(device)).transpose()?;
         Ok(Finished { edges: report.edges, report: view, ranks, _job: self })
     }
 }

@@ -132,19 +132,19 @@ mod gpu {
     }
 
     fn gpu_seconds(work: Work, need: Need, kind: AdapterKind) -> f64 {
-        const START_UP: f64 = 1.0;
+        const START_UP: f64 = 0.5;
         // Most cards are slower than the one measured.
         let slowdown = match kind {
             AdapterKind::Discrete => 4.0,
             AdapterKind::Integrated | AdapterKind::Other => 20.0,
             AdapterKind::Software => return f64::INFINITY,
         };
-        let sampling = slowdown * (work.sparse_edges / 2e10 + work.dense_pairs / 4e11);
+        let sampling = slowdown * (work.sparse_edges / 2.5e10 + work.dense_pairs / 1e12);
         START_UP
             + match need {
                 Need::Count => sampling,
                 Need::Degrees => sampling + slowdown * work.edges / 2e10,
-                Need::Edges => 2.0 * sampling + work.edges / 3e9,
+                Need::Edges => 2.0 * sampling + work.edges / 4e9,
             }
     }
 

@@ -20,7 +20,7 @@ pub use layout::Layout;
 pub use segment::{DenseSegment, SparseSegment};
 pub use table::{AxisWord, Table};
 
-use crate::stream::STRIP_ROWS;
+use crate::stream::{DUST_PER_MEAN, STRIP_ROWS};
 use crate::{Monitor, Result, Weights};
 use parts::Kernel;
 
@@ -80,7 +80,11 @@ impl Plan {
         let mut plan = Self { seed, weights, blocks, bounds, tables, before: Vec::new() };
         let mut strips = plan.survey(monitor)?;
         if strips.iter().any(|strip| strip.needs_bands) {
-            plan.tables.extend(Table::bands(plan.weights.values(), &plan.bounds)?);
+            // A clipped hub could find a band of very unequal weights neither sparse nor dense.
+            let factors = plan.blocks.iter().flat_map(|block| &block.runs).map(|run| run.factor);
+            let can_clip = plan.weights.bound.powi(2) * factors.fold(0.0, f64::max) > 1.0;
+            let dust = if can_clip { 0.0 } else { plan.weights.typical * DUST_PER_MEAN };
+            plan.tables.extend(Table::bands(plan.weights.values(), dust, &plan.bounds)?);
             strips = plan.survey(monitor)?;
         }
 

@@ -12,6 +12,9 @@ use crate::{Result, Weights, memory};
 /// Ranks from one stored [`Prefix`] to the next.
 const MARK_EVERY: usize = STRIP_ROWS as usize;
 
+/// One more than the label of the heaviest band that `f32` allows.
+const LABELS: usize = 254usize.div_ceil(BAND_OCTAVES as usize) + 1;
+
 /// Thirty-two slots of an axis.
 ///
 /// The owner of slot k is `first` plus the number of set bits below bit k, so one load finds it.
@@ -59,27 +62,52 @@ impl Table {
         Self::new(0, weights.values.clone(), None, slot, top, bounds)
     }
 
-    /// The bands that hold any node, lightest first. A weight of 0 is in none.
-    pub(super) fn bands(theta: &[f32], bounds: &[u32]) -> Result<Vec<Self>> {
-        let label_of = |weight: f32| (weight.to_bits() >> 23).div_ceil(BAND_OCTAVES) as usize;
-        let mut sizes = [0; 128];
-        theta.iter().for_each(|&weight| sizes[label_of(weight)] += 1);
-        let mut members: Vec<Vec<u32>> =
-            sizes.iter().map(|&size| memory::zeroed(size)).collect::<Result<_>>()?;
-        sizes.fill(0);
-        for (node, &weight) in theta.iter().enumerate() {
-            let label = label_of(weight);
-            members[label][sizes[label]] = node as u32;
-            sizes[label] += 1;
-        }
-        let bands =
-            members.into_par_iter().enumerate().skip(1).filter(|(_, nodes)| !nodes.is_empty());
-        let bands = bands.map(|(label, nodes)| {
-            let mut weights = memory::zeroed(nodes.len())?;
-            weights
-                .iter_mut()
-                .zip(&nodes)
-                .for_each(|(weight, &node)| *weight = theta[node as usize]);
+    /// The bands that hold any node, lightest first. A weight of 0 is in none, and the lightest
+    /// band takes all weights below its top, which is at most `dust`.
+    pub(super) fn bands(theta: &[f32], dust: f64, bounds: &[u32]) -> Result<Vec<Self>> {
+        let lightest = (floor_log2(dust.max(f64::MIN_POSITIVE)) + 126).max(0) as u32 / BAND_OCTAVES;
+        let label_of = |weight: f32| match weight.to_bits() >> 23 {
+            0 => 0,
+            exponent => exponent.div_ceil(BAND_OCTAVES).max(lightest) as usize,
+        };
+        // Each chunk of nodes fills its own part of every band.
+        const CHUNK: usize = 1 << 16;
+        let count = |chunk: &[f32]| {
+            let mut sizes = [0; LABELS];
+            chunk.iter().for_each(|&weight| sizes[label_of(weight)] += 1);
+            sizes
+        };
+        let sizes: Vec<[usize; LABELS]> = theta.par_chunks(CHUNK).map(count).collect();
+        let empty_band = |label| {
+            let size = sizes.iter().map(|sizes| sizes[label]).sum();
+            Ok((memory::zeroed::<u32>(size)?, memory::zeroed::<f32>(size)?))
+        };
+        let mut members: Vec<_> = (1..LABELS).map(empty_band).collect::<Result<_>>()?;
+        let mut rest: Vec<_> =
+            members.iter_mut().map(|(nodes, weights)| (&mut nodes[..], &mut weights[..])).collect();
+        let mut cut = |sizes: &[usize; LABELS]| -> Vec<_> {
+            let parts = rest.iter_mut().zip(&sizes[1..]);
+            parts
+                .filter_map(|((nodes, weights), &size)| {
+                    nodes.split_off_mut(..size).zip(weights.split_off_mut(..size))
+                })
+                .collect()
+        };
+        let parts: Vec<_> = sizes.iter().map(&mut cut).collect();
+        parts.into_par_iter().zip(theta.par_chunks(CHUNK)).enumerate().for_each(
+            |(index, (mut parts, chunk))| {
+                let mut filled = [0; LABELS];
+                for (node, &weight) in (index * CHUNK..).zip(chunk).filter(|member| *member.1 > 0.0)
+                {
+                    let band = label_of(weight) - 1;
+                    (parts[band].0[filled[band]], parts[band].1[filled[band]]) =
+                        (node as u32, weight);
+                    filled[band] += 1;
+                }
+            },
+        );
+        let bands = members.into_iter().zip(1..).filter(|((nodes, _), _)| !nodes.is_empty());
+        let bands = bands.map(|((nodes, weights), label): (_, usize)| {
             let top = (label as u32 * BAND_OCTAVES) as i32 - 126;
             Ok(Self::new(
                 label as u32,

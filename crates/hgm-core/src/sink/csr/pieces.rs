@@ -58,7 +58,8 @@ impl Pieces {
     pub(super) fn new(nodes: u32, edges: f64) -> Self {
         let groups = (edges / 32768.0).clamp(1.0, 256.0);
         let bits = ((f64::from(nodes) / groups).max(1.0).log2().round() as u32).min(16);
-        let slab_len = (edges / 4.0).clamp(1024.0, f64::from(1 << 24)) as usize;
+        let slab_len = (1.1 * edges / rayon::current_num_threads() as f64)
+            .clamp(1024.0, f64::from(1 << 24)) as usize;
         Self { nodes, bits, slab_len, open: Mutex::default(), full: Mutex::default() }
     }
 
