@@ -1,8 +1,10 @@
 //! Criterion benchmarks of sampling. Every time includes drawing θ.
 
 use criterion::{Criterion, SamplingMode, Throughput};
-use hgm_graphs::io::{EdgeWriter, Format};
-use hgm_graphs::{Backend, Cpu, Hierarchical, Model, Need, Sampler, Weights, simd};
+use hgm_graphs::io::Format;
+use hgm_graphs::{
+    Backend, Cpu, GraphOutput, Hierarchical, Job, Model, Need, Sampler, Weights, simd,
+};
 
 fn cases() -> Vec<(&'static str, Box<dyn Model>)> {
     let beta = |nodes, alpha, beta| Box::new(Hierarchical::new(nodes, alpha, beta).unwrap());
@@ -36,10 +38,10 @@ fn main() {
         });
         let rows = || 0..model.nodes();
         for format in [Format::Tsv, Format::Bin] {
-            let sink = EdgeWriter::new(std::io::sink(), format, &[]).unwrap();
-            group.bench_function(format.name(), |bencher| {
-                bencher.iter(|| Cpu::new().sample(&plan(), rows(), &sink, &()).unwrap())
-            });
+            let mut job = Job::new(&*model, 1);
+            (job.backend, job.output) = (Backend::Cpu, GraphOutput::to("/dev/null"));
+            job.output.format = Some(format);
+            group.bench_function(format.name(), |bencher| bencher.iter(|| job.run(&()).unwrap()));
         }
         for level in simd::levels() {
             let cpu = Cpu::new().with_level(level);

@@ -1,11 +1,15 @@
 //! The `hgm` command: it parses, calls `hgm-graphs` and presents the result.
 
 mod bench;
+mod convert;
 mod devices;
 mod failure;
+mod input;
 mod numbers;
+mod output;
 mod progress;
 mod sample;
+mod stats;
 mod table;
 
 use std::io::Write;
@@ -27,6 +31,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Sample(Box<sample::Sample>),
+    Convert(Box<convert::Convert>),
+    Stats(stats::Stats),
     Devices(devices::Devices),
     Bench(bench::Bench),
 }
@@ -53,6 +59,21 @@ struct Report {
 }
 
 impl Common {
+    /// Says something on stderr that is not an error.
+    fn note(&self, text: impl std::fmt::Display) {
+        if !self.quiet {
+            let _ = writeln!(std::io::stderr(), "{text}");
+        }
+    }
+
+    /// Prints the summary of a command that writes files: on stderr if one of them is stdout.
+    fn summarise(&self, report: &Report, uses_stdout: bool) -> std::io::Result<()> {
+        match uses_stdout {
+            false => self.print(report, std::io::stdout()),
+            true if self.json || !self.quiet => self.print(report, std::io::stderr()),
+            true => Ok(()),
+        }
+    }
     fn print(&self, report: &Report, mut to: impl Write) -> std::io::Result<()> {
         let text = if self.json { format!("{}\n", report.json) } else { report.text.clone() };
         to.write_all(text.as_bytes()).and_then(|()| to.flush())
@@ -78,6 +99,8 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         .build_global()?;
     match command {
         Command::Sample(sample) => sample.run(&common),
+        Command::Convert(convert) => convert.run(&common),
+        Command::Stats(stats) => stats.run(&common),
         Command::Devices(devices) => devices.run(&common),
         Command::Bench(bench) => bench.run(&common),
     }

@@ -1,5 +1,7 @@
 //! Numbers as people type and read them.
 
+use hgm_graphs::io::whole_number;
+
 /// A parser of whole numbers from `least` to `most`, typed like 1000000, 1e6 or 1_000_000.
 pub fn count<T: TryFrom<u64>>(least: u64, most: u64) -> impl Fn(&str) -> Result<T, String> + Clone {
     move |text| {
@@ -8,15 +10,6 @@ pub fn count<T: TryFrom<u64>>(least: u64, most: u64) -> impl Fn(&str) -> Result<
         let refusal = || format!("must be a whole number from {least} to {most}");
         value.and_then(|value| value.try_into().ok()).ok_or_else(refusal)
     }
-}
-
-/// Exact for every `u64`, which a detour through floats would not be.
-fn whole_number(text: &str) -> Option<u64> {
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let fraction = fraction.trim_end_matches('0');
-    let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len().try_into().ok()?)?;
-    format!("{whole}{fraction}").parse::<u64>().ok()?.checked_mul(10u64.checked_pow(zeros)?)
 }
 
 /// A parser of any real number; the library checks its range.

@@ -25,12 +25,10 @@ pub enum Error {
     #[error("out of memory: could not allocate {0}")]
     Allocation(Bytes),
     /// The job is expected to need more room than there is.
-    #[error(
-        "this job of about {edges:.2e} edges needs {needed} of {resource}, but only {available} is free"
-    )]
+    #[error("{job} needs {needed} of {resource}, but only {available} is free")]
     TooLarge {
-        /// Expected edges.
-        edges: f64,
+        /// The job, in words.
+        job: String,
         /// What is short, such as "memory".
         resource: String,
         /// The expected size.

@@ -22,7 +22,7 @@ pub mod sink;
 pub mod stream;
 
 pub use error::{Error, Result};
-pub use graph::Graph;
+pub use graph::{Graph, Pair, Redundant};
 pub use model::{Beta, Expectation, Forecast, Hierarchical, Model, Weights};
 pub use plan::Plan;
 pub use reference::Reference;

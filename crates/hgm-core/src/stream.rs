@@ -30,6 +30,8 @@ pub enum Purpose {
     Tie = 4,
     /// [`CounterRng`](crate::rng::CounterRng).
     General = 5,
+    /// The weight written beside an edge: its two nodes, 0, 0.
+    EdgeWeight = 6,
 }
 
 /// Rows whose sparse segments are joined into one line.

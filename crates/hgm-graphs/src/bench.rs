@@ -7,7 +7,6 @@ use hgm_core::{Hierarchical, Model, Result, Rows, Sink};
 use hgm_cpu::Cpu;
 use hgm_gpu::{AdapterKind, Gpu, Settings};
 
-use crate::resources::{plan_memory, require_memory};
 use crate::{Backend, Engine, Need};
 
 /// Every backend of this machine, open.
@@ -115,7 +114,7 @@ impl Bench {
 
     /// Times every backend on `case`, first counting its edges and then delivering them.
     pub fn measure(&mut self, case: &Case, seed: u64) -> Result<Vec<Measurement>> {
-        require_memory(plan_memory(case.model.nodes()), case.model.expected_edges())?;
+        crate::io::room::require_memory(crate::plan_memory(case.model.nodes()), &case.name)?;
         let mut all: Vec<Measurement> = Vec::new();
         for need in [Need::Count, Need::Edges] {
             for (index, contender) in self.contenders.iter_mut().enumerate() {

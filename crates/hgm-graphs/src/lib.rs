@@ -17,11 +17,14 @@
 mod backend;
 #[cfg(feature = "gpu")]
 pub mod bench;
+pub mod figures;
+mod files;
 mod job;
 mod launcher;
-mod resources;
 
 pub use backend::{Backend, Engine, Need};
+pub use files::{GraphOutput, write, write_file};
+pub use hgm_analysis as analysis;
 pub use hgm_core::memory::Bytes;
 pub use hgm_core::stream::VERSION as STREAM_VERSION;
 pub use hgm_core::{
@@ -33,15 +36,16 @@ pub use hgm_cpu::Cpu;
 pub use hgm_gpu as gpu;
 pub use hgm_io as io;
 pub use hgm_io::{Error, Result};
+pub use hgm_plot as plot;
 pub use job::{Estimate, Job, Summary};
 pub use launcher::shard_from_launcher;
 
 /// Samples a graph into memory. One that is not expected to fit is refused at once.
 pub fn sample(model: &dyn Model, seed: u64, backend: Backend) -> Result<Graph> {
     let (nodes, edges) = (model.nodes(), model.expected_edges());
-    resources::require_memory(
-        resources::plan_memory(nodes) + hgm_core::sink::Csr::memory(nodes, edges),
-        edges,
+    io::room::require_memory(
+        plan_memory(nodes) + hgm_core::sink::Csr::memory(nodes, edges),
+        &describe_job(edges),
     )?;
     let plan = model.plan(seed, &())?;
     Ok(backend.open(&plan, plan.rows(), Need::Edges)?.sampler().graph(&plan, &())?)
@@ -54,4 +58,13 @@ pub fn random_seed() -> Result<u64> {
         .try_next_u64()
         .map_err(|error| SampleError::Io(std::io::Error::other(error)))?;
     Ok(seed >> 11)
+}
+
+/// About the bytes of a plan: θ and one table. Bands for hubs can double that.
+fn plan_memory(nodes: u32) -> f64 {
+    11.0 * f64::from(nodes)
+}
+
+fn describe_job(edges: f64) -> String {
+    format!("this job of about {edges:.2e} edges")
 }

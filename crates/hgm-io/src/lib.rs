@@ -1,16 +1,31 @@
-//! File formats, and output files that appear whole or not at all.
+//! Reads the network files that people have, and writes the ones that their tools want.
+//!
+//! ```
+//! use hgm_io::{ReadOptions, read_from};
+//!
+//! let network = read_from("source,target\nAda,Bo\nBo,Cy\n".as_bytes(), "friends.csv", &ReadOptions::default())?;
+//! assert_eq!((network.graph.nodes(), network.graph.edges()), (3, 2));
+//! assert_eq!(*network.names.get(2), *b"Cy");
+//! # Ok::<(), hgm_io::Error>(())
+//! ```
 
-mod decimal;
-mod edges;
 mod error;
 mod format;
 mod manifest;
+mod network;
+mod number;
 mod output;
-mod values;
+mod read;
+pub mod room;
+mod write;
 
-pub use edges::EdgeWriter;
 pub use error::{Error, Result};
-pub use format::Format;
+pub use format::{Compression, Format};
 pub use manifest::Manifest;
+pub use network::{Attribute, Names, Network, SetAside, Strings};
+pub use number::whole_number;
 pub use output::{Output, Target, discard_unfinished};
-pub use values::{read_weights, write_degrees, write_weights};
+pub use read::{FirstRow, ReadOptions, read, read_from, read_weights};
+pub use write::{
+    Contents, EdgeSource, EdgeWeights, Style, write_degrees, write_nodes, write_weights,
+};

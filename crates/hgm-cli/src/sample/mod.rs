@@ -7,10 +7,11 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hgm_graphs::io::Format;
+
 use hgm_graphs::{Backend, Job, SampleError, Shard};
 
 use crate::numbers::count;
+use crate::output::{self, OutputArgs};
 use crate::progress::Progress;
 use crate::{Common, failure};
 
@@ -27,19 +28,17 @@ pub struct Sample {
     /// The file for the edges, or - for stdout. Without it the graph is only summarised
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
-    /// The format of that file [default: from its extension]
-    #[arg(long, value_name = "F", help_heading = "Output")]
-    #[arg(value_parser = PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>()))]
-    format: Option<Format>,
-    /// Leave out the comment lines
-    #[arg(long, help_heading = "Output")]
-    no_header: bool,
+    #[command(flatten)]
+    style: OutputArgs,
     /// Write each node's θ, one a line
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     theta_out: Option<PathBuf>,
     /// Write each node's degree, one a line
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     degrees_out: Option<PathBuf>,
+    /// Draw the degree distribution
+    #[arg(long, value_name = "FILE.svg", help_heading = "Output")]
+    plot: Option<PathBuf>,
 
     /// Fixes the graph on every machine and backend [default: drawn, and reported]
     #[arg(long, value_name = "S", help_heading = "Run", value_parser = count::<u64>(0, u64::MAX))]
@@ -83,39 +82,22 @@ impl Sample {
         let mut job = Job::new(model.as_model(), seed);
         job.backend = self.backend;
         job.shard = self.shard()?;
-        job.output.clone_from(&self.output);
-        job.format = self.format;
-        job.header = !self.no_header;
-        job.command = format!("hgm sample {} --seed {seed}", model.flags());
+        job.output = self.style.build(self.output.as_deref(), seed)?;
+        job.command =
+            format!("hgm sample {} --seed {seed}{}", model.flags(), output::flags(&job.output));
+        job.plot.clone_from(&self.plot);
         job.theta_out.clone_from(&self.theta_out);
         job.degrees_out.clone_from(&self.degrees_out);
         if self.dry_run {
             return Ok(common.print(&report::dry_run(&job, &model)?, io::stdout())?);
         }
 
-        let is_stdout = |path: &PathBuf| path == "-" || path == "/dev/stdout";
-        if self.format.is_some() && self.output.is_none() {
-            return Err(SampleError::parameter(
-                "format",
-                "given alone",
-                "given with -o FILE, or -o - for stdout",
-            )
-            .into());
-        }
-        if self.output.iter().any(is_stdout)
-            && job.format()? == Format::Bin
-            && io::stdout().is_terminal()
-        {
-            return Err(SampleError::parameter(
-                "output",
-                "a terminal",
-                "a file or a pipe for binary output",
-            )
-            .into());
-        }
-        let outputs: Vec<_> =
-            [&self.output, &self.theta_out, &self.degrees_out].into_iter().flatten().collect();
-        let uses_stdout = outputs.iter().copied().any(is_stdout);
+        let outputs =
+            [&self.output, &job.output.nodes_out, &self.theta_out, &self.degrees_out, &self.plot];
+        let outputs: Vec<_> = outputs.into_iter().flatten().collect();
+        let uses_stdout = outputs.iter().any(|path| output::is_stdout(path));
+        output::check(&job.output)?;
+        self.plot.as_deref().map(output::check_plot).transpose()?;
         let progress = Progress::new(common.quiet || (uses_stdout && io::stdout().is_terminal()));
         let summary = job.run(&progress).map_err(anyhow::Error::from);
         drop(progress);
@@ -123,13 +105,7 @@ impl Sample {
             anyhow::bail!("the pipe closed early, so the other output files were not written");
         }
 
-        let report = report::summary(&job, &model, &summary?);
-        if !uses_stdout {
-            common.print(&report, io::stdout())?;
-        } else if common.json || !common.quiet {
-            common.print(&report, io::stderr())?;
-        }
-        Ok(())
+        Ok(common.summarise(&report::summary(&job, &model, &summary?), uses_stdout)?)
     }
 
     fn shard(&self) -> Result<Option<Shard>, SampleError> {

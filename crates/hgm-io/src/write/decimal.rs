@@ -44,6 +44,21 @@ pub fn put(value: u32, out: &mut [u8; ROOM]) -> usize {
     len + 8
 }
 
+/// Appends `value`.
+#[inline(always)]
+pub fn push(value: u32, bytes: &mut Vec<u8>) {
+    let mut digits = [0; ROOM];
+    let end = bytes.len() + put(value, &mut digits);
+    bytes.extend_from_slice(&digits);
+    bytes.truncate(end);
+}
+
+/// Appends text that is usually one byte, which a general copy is slow at.
+#[inline(always)]
+pub fn push_short(text: &[u8], bytes: &mut Vec<u8>) {
+    if let [byte] = *text { bytes.push(byte) } else { bytes.extend_from_slice(text) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,0 +1,47 @@
+//! Connected components.
+
+use hgm_core::Graph;
+
+/// The connected components of a graph, ignoring directions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Components {
+    /// Each node's component. They are numbered in the order of their first nodes.
+    pub labels: Vec<u32>,
+    /// Each component's number of nodes.
+    pub sizes: Vec<u32>,
+}
+
+impl Components {
+    /// Finds them by union and find, in nearly O(n + m) time.
+    pub fn of(graph: &Graph) -> Self {
+        // A parent never has a higher number than its child.
+        let mut parents: Vec<u32> = (0..graph.nodes()).collect();
+        let root = |parents: &mut [u32], mut node: u32| {
+            while parents[node as usize] != node {
+                parents[node as usize] = parents[parents[node as usize] as usize];
+                node = parents[node as usize];
+            }
+            node
+        };
+        for node in 0..graph.nodes() {
+            let mut own = root(&mut parents, node);
+            for &other in graph.listed(node) {
+                if parents[other as usize] != own {
+                    let theirs = root(&mut parents, other);
+                    parents[own.max(theirs) as usize] = own.min(theirs);
+                    own = own.min(theirs);
+                }
+            }
+        }
+        let (mut labels, mut sizes) = (parents, Vec::new());
+        for node in 0..labels.len() {
+            let parent = labels[node] as usize;
+            if parent == node {
+                sizes.push(0);
+            }
+            labels[node] = if parent == node { sizes.len() as u32 - 1 } else { labels[parent] };
+            sizes[labels[node] as usize] += 1;
+        }
+        Self { labels, sizes }
+    }
+}

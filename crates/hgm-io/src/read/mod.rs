@@ -1,0 +1,139 @@
+//! Reads a network from one file or several.
+
+mod arrays;
+mod collector;
+mod declared;
+mod fault;
+mod gml;
+mod graphml;
+mod interner;
+mod lines;
+mod matrix_market;
+mod metis;
+mod node_table;
+mod pajek;
+mod parquet;
+mod parts;
+mod source;
+mod table;
+mod weights;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use collector::{Collector, Count};
+use fault::Reading;
+use parts::Part;
+use source::Source;
+pub use weights::read_weights;
+
+use crate::{Format, Network, Result};
+
+/// What a table's first row is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FirstRow {
+    /// The names of the columns.
+    Header,
+    /// An edge.
+    Data,
+}
+
+/// How to read a network. The defaults suit nearly every file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The format, in place of the one that the contents and the name suggest.
+    pub format: Option<Format>,
+    /// Keeps directions. An edge of a file that says it is undirected then becomes two arcs.
+    pub directed: bool,
+    /// The node count, isolated nodes included, for a file that does not state it.
+    pub node_count: Option<u32>,
+    /// A table of nodes and their attributes.
+    pub nodes: Option<PathBuf>,
+    /// The columns of the two ends, by name or counted from 1.
+    pub columns: Option<[String; 2]>,
+    /// What a table's first row is.
+    pub first_row: Option<FirstRow>,
+    /// The encoding of text that has no byte-order mark, such as `windows-1252`.
+    pub encoding: Option<String>,
+    /// Accepts an incomplete set of shards.
+    pub partial: bool,
+}
+
+/// Reads `paths` as one graph. `-` is standard input, and `{shard}` in a name stands for every
+/// shard that the first one's manifest counts.
+pub fn read(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Network> {
+    let paths = parts::expand(paths)?;
+    let mut collector = Collector::new(options.directed);
+    let mut parts = Vec::new();
+    for path in &paths {
+        let mut part = Part::beside(path)?;
+        let before = collector.rows;
+        source::open(path)
+            .and_then(|file| read_one(file, path, options, &mut collector))
+            .map_err(|fault| fault.in_file(path))?;
+        part.complete(&mut collector, before).map_err(|fault| fault.in_file(path))?;
+        parts.push(part);
+    }
+    parts::check(&parts, options.partial)?;
+    let label = match &paths[..] {
+        [first, .., last] => format!("{} to {}", first.display(), last.display()).into(),
+        paths => paths.first().cloned().unwrap_or_default(),
+    };
+    finish(collector, &label, options)
+}
+
+/// Reads a graph from any stream. `name` serves as its file name.
+pub fn read_from(
+    stream: impl Read + Send,
+    name: impl AsRef<Path>,
+    options: &ReadOptions,
+) -> Result<Network> {
+    let (name, mut collector) = (name.as_ref(), Collector::new(options.directed));
+    read_one(Box::new(stream), name, options, &mut collector)
+        .map_err(|fault| fault.in_file(name))?;
+    finish(collector, name, options)
+}
+
+fn read_one(
+    stream: Box<dyn Read + Send + '_>,
+    name: &Path,
+    options: &ReadOptions,
+    into: &mut Collector,
+) -> Reading<()> {
+    let (format, source) = Source::identify(stream, name, options)?;
+    match format {
+        Some(Format::Bin) => arrays::read_bin(source, into),
+        Some(Format::Npy) => arrays::read_npy(source, into),
+        Some(Format::Npz) => arrays::read_npz(source, into),
+        Some(Format::Parquet) => parquet::read(source, options, into),
+        Some(Format::Mtx) => matrix_market::read(source, into),
+        Some(Format::Metis) => metis::read(source, into),
+        Some(Format::GraphMl) => graphml::read(source, into),
+        Some(Format::Gml) => gml::read(source, into),
+        Some(Format::Pajek) => pajek::read(source, into),
+        Some(Format::Tsv | Format::Csv | Format::El | Format::Matrix) | None => {
+            table::read(source, options, into)
+        }
+    }
+}
+
+fn finish(mut collector: Collector, label: &Path, options: &ReadOptions) -> Result<Network> {
+    if let Some(nodes) = options.node_count {
+        match collector.count {
+            Some(Count { nodes: stated, .. }) if stated != nodes => {
+                let expected = format!("{stated} as {} states, or left out", label.display());
+                return Err(hgm_core::Error::parameter("node_count", nodes, expected).into());
+            }
+            Some(_) => {}
+            None => collector.count = Some(Count { nodes, first: None, line: None }),
+        }
+    }
+    let mut network = collector.finish().map_err(|fault| fault.in_file(label))?;
+    if let Some(path) = &options.nodes {
+        let joined = source::open(path)
+            .and_then(|file| node_table::join(Source::text(file, options)?, &mut network));
+        joined.map_err(|fault| fault.in_file(path))?;
+    }
+    Ok(network)
+}

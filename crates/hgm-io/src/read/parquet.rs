@@ -1,0 +1,153 @@
+//! Edge tables in Parquet.
+
+use std::io::Read;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::data_type::{ByteArray, DataType};
+use parquet::errors::ParquetError;
+use parquet::file::reader::{FileReader, SerializedFileReader};
+
+use super::ReadOptions;
+use super::collector::Collector;
+use super::fault::{Fault, Reading, fault, refuse};
+use super::source::Source;
+use super::table::end_columns;
+use crate::write::PARQUET_NODES_KEY;
+
+const BATCH: usize = 1 << 16;
+
+impl From<ParquetError> for Fault {
+    fn from(error: ParquetError) -> Self {
+        fault(None, format!("the file is damaged or truncated: {error}"))
+    }
+}
+
+enum Value {
+    Number(u64),
+    /// Empty for a missing value.
+    Name(ByteArray),
+}
+
+impl Value {
+    fn missing() -> Self {
+        Self::Name("".into())
+    }
+
+    fn signed(value: i64) -> Self {
+        u64::try_from(value)
+            .map_or_else(|_| Self::Name(value.to_string().as_str().into()), Self::Number)
+    }
+
+    fn real(value: f64) -> Self {
+        match value {
+            _ if value.is_nan() => Self::missing(),
+            -9e15..=9e15 if value.fract() == 0.0 => Self::signed(value as i64),
+            _ => Self::Name(value.to_string().as_str().into()),
+        }
+    }
+
+    fn into_name(self) -> ByteArray {
+        match self {
+            Self::Number(number) => number.to_string().as_str().into(),
+            Self::Name(name) => name,
+        }
+    }
+}
+
+/// The next values of a column.
+fn batch(column: &mut ColumnReader, is_unsigned: bool) -> Reading<Vec<Value>> {
+    fn read<T: DataType>(
+        column: &mut ColumnReaderImpl<T>,
+        convert: impl Fn(T::T) -> Value,
+    ) -> Reading<Vec<Value>> {
+        let (mut levels, mut values) = (Vec::new(), Vec::new());
+        let (rows, ..) = column.read_records(BATCH, Some(&mut levels), None, &mut values)?;
+        let mut values = values.into_iter().map(convert);
+        let is_present = |row: usize| levels.get(row).is_none_or(|&level| level > 0);
+        Ok((0..rows)
+            .map(|row| {
+                is_present(row).then(|| values.next()).flatten().unwrap_or_else(Value::missing)
+            })
+            .collect())
+    }
+    match column {
+        ColumnReader::Int32ColumnReader(column) => read(column, |value| {
+            Value::signed(if is_unsigned { (value as u32).into() } else { value.into() })
+        }),
+        ColumnReader::Int64ColumnReader(column) => read(column, |value| {
+            if is_unsigned { Value::Number(value as u64) } else { Value::signed(value) }
+        }),
+        ColumnReader::FloatColumnReader(column) => read(column, |value| Value::real(value.into())),
+        ColumnReader::DoubleColumnReader(column) => read(column, Value::real),
+        ColumnReader::ByteArrayColumnReader(column) => read(column, Value::Name),
+        _ => refuse!(
+            None,
+            "the columns of an edge's ends must hold numbers or text. Choose them with --columns"
+        ),
+    }
+}
+
+pub fn read(source: Source, options: &ReadOptions, into: &mut Collector) -> Reading<()> {
+    let mut bytes = Vec::new();
+    source.into_stream().read_to_end(&mut bytes)?;
+    // The library asserts some of what a damaged file gets wrong.
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        read_table(&SerializedFileReader::new(bytes::Bytes::from(bytes))?, options, into)
+    }));
+    outcome.unwrap_or_else(|_| Err(fault(None, "the file is damaged")))
+}
+
+fn read_table(file: &dyn FileReader, options: &ReadOptions, into: &mut Collector) -> Reading<()> {
+    let metadata = file.metadata().file_metadata();
+    let stated = metadata
+        .key_value_metadata()
+        .into_iter()
+        .flatten()
+        .find(|entry| entry.key == PARQUET_NODES_KEY);
+    if let Some(nodes) = stated.and_then(|entry| entry.value.as_ref()?.parse().ok()) {
+        into.state(nodes, None, None)?;
+    }
+    let columns = metadata.schema_descr().columns();
+    let names: Vec<_> = columns.iter().map(|column| column.name().to_owned()).collect();
+    let ends = end_columns(&names, options)?;
+    if ends.iter().any(|&end| {
+        columns
+            .get(end)
+            .is_none_or(|column| column.max_rep_level() > 0 || column.max_def_level() > 1)
+    }) {
+        refuse!(None, "an edge needs two plain columns, but the columns are {names:?}");
+    }
+    let is_unsigned = ends.map(|end| columns[end].converted_type().to_string().starts_with("UINT"));
+    let before = into.rows;
+    for group in 0..file.num_row_groups() {
+        let group = file.get_row_group(group)?;
+        let (mut sources, mut targets) =
+            (group.get_column_reader(ends[0])?, group.get_column_reader(ends[1])?);
+        loop {
+            let (sources, targets) =
+                (batch(&mut sources, is_unsigned[0])?, batch(&mut targets, is_unsigned[1])?);
+            if sources.len() != targets.len() {
+                refuse!(None, "the file is damaged: its columns differ in length");
+            }
+            if sources.is_empty() {
+                break;
+            }
+            into.rows += sources.len() as u64;
+            for pair in sources.into_iter().zip(targets) {
+                match pair {
+                    (Value::Number(source), Value::Number(target)) => {
+                        into.add_wide([source, target])?
+                    }
+                    (source, target) => {
+                        into.add_names([source.into_name().data(), target.into_name().data()])?
+                    }
+                }
+            }
+        }
+    }
+    if names.iter().any(|name| name.eq_ignore_ascii_case("weight")) {
+        into.set_aside.weights += into.rows - before;
+    }
+    Ok(())
+}
