@@ -1,6 +1,7 @@
 //! Tests of the `hgm` command, run as users run it.
 
 mod devices;
+mod files;
 mod refusals;
 mod sample;
 #[path = "../support/skip.rs"]
@@ -81,9 +82,26 @@ fn text(bytes: &[u8]) -> String {
 #[test]
 fn every_help_ends_with_an_example_that_runs() {
     let folder = Folder::new();
-    for command in ["", "sample", "devices", "bench"] {
+    let commands = text(&folder.run("--help").stdout);
+    let commands = commands
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands = commands
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next());
+    for command in commands.map(|command| if command == "help" { "" } else { command }) {
         let help = text(&folder.run(&format!("{command} --help")).stdout);
-        let example = help.trim_end().lines().last().unwrap().trim();
-        folder.run(example.strip_prefix("hgm ").unwrap());
+        let mut piped = Vec::new();
+        for stage in help.trim_end().lines().last().unwrap().split('|') {
+            folder.write("stdin", piped);
+            let mut command = folder.command(stage.trim().strip_prefix("hgm ").unwrap());
+            let output =
+                command.stdin(std::fs::File::open(folder.path("stdin")).unwrap()).output().unwrap();
+            assert!(output.status.success(), "{stage}: {}", text(&output.stderr));
+            piped = output.stdout;
+        }
+        assert!(!piped.is_empty());
     }
 }

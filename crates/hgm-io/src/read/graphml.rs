@@ -177,7 +177,12 @@ pub fn read(source: Source, into: &mut Collector) -> Reading<()> {
     loop {
         buffer.clear();
         let event = reader.read_event_into(&mut buffer);
-        reader.get_mut().next_item()?;
+        // The pieces of one value count as one item.
+        if !matches!(parser.open.last(), Some(Open::Value(..)))
+            || !matches!(event, Ok(Event::Text(_) | Event::CData(_) | Event::GeneralRef(_)))
+        {
+            reader.get_mut().next_item()?;
+        }
         let line = reader.get_ref().line;
         match event {
             Err(quick_xml::Error::Encoding(_)) => {

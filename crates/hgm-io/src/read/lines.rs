@@ -241,10 +241,12 @@ impl<'a> Records<'a> {
             return cell.into();
         }
         self.line += memchr_iter(b'\n', cell).count() as u64;
+        // Quotes are doubled, unless some are not: R puts a backslash before them.
+        let are_doubled = cell.split(|&byte| byte != b'"').all(|run| run.len().is_multiple_of(2));
+        let escape = if are_doubled { b'"' } else { b'\\' };
         let (mut plain, mut bytes) = (Vec::new(), cell.iter().copied().peekable());
         while let Some(byte) = bytes.next() {
-            let escaped = if matches!(byte, b'"' | b'\\') { bytes.next_if_eq(&b'"') } else { None };
-            plain.push(escaped.unwrap_or(byte));
+            plain.push(if byte == escape { bytes.next_if_eq(&b'"').unwrap_or(byte) } else { byte });
         }
         plain.into()
     }

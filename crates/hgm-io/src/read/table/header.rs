@@ -58,7 +58,7 @@ fn plain(name: &str) -> String {
 }
 
 /// The columns whose names say that they are the two ends, such as `FromNodeId` and `ToNodeId`.
-fn known_ends(header: &[String]) -> Option<[usize; 2]> {
+pub fn known_ends(header: &[String]) -> Option<[usize; 2]> {
     let names: Vec<_> = header.iter().take(256).map(|name| plain(name)).collect();
     let suffixes = ["", "id", "node", "nodeid", "name", "vertex", "label"];
     let mut spellings = ENDS
@@ -307,8 +307,8 @@ pub fn layout(
         names.insert(0, String::new());
     }
     let columns = end_columns(&names, options)?;
-    let numeric =
-        10 * rows.iter().filter(|row| has_numbers(row, columns)).count() >= 9 * rows.len();
+    let numeric = !rows.is_empty()
+        && 10 * rows.iter().filter(|row| has_numbers(row, columns)).count() >= 9 * rows.len();
     let is_weight = |cell: &str| {
         real_number(cell.as_bytes()).is_some() || (cell.starts_with('{') && cell != "{}")
     };
@@ -342,7 +342,7 @@ pub fn layout(
         };
     }
     let has_tags = !numeric
-        && (sample.delimiter != SPACES
+        && (sample.delimiter != SPACES && above > 0 && header.is_some()
             || rows.iter().any(|row| row.cell(columns[1]).starts_with('#')));
     let layout = Layout {
         delimiter: sample.delimiter,

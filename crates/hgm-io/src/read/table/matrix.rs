@@ -60,7 +60,7 @@ impl Shape {
         let is_hollow =
             body.iter().enumerate().all(|(index, row)| value(row.cell(lead + index)) == 0.0);
         let is_square = sample.is_whole && body.len() == size;
-        let is_named = echoes_header && !are_numbers && body.len() <= size && size > 1;
+        let is_named = echoes_header && !are_numbers && (2..=size).contains(&body.len());
         let looks_like_one = is_named
             || size > 16
             || (size > 4 && (is_square || is_binary))

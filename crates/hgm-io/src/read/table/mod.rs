@@ -54,13 +54,13 @@ pub fn read(source: Source, options: &ReadOptions, into: &mut Collector) -> Read
     }
     let rows = totals.rows;
     if let Some((edges, line)) = claims.edges {
-        // Some headers count both directions, and some files list both.
-        if rows < edges && 2 * rows != edges {
+        if rows < edges {
             refuse!(
                 blocks.last_line(),
                 "the file ends after {rows} edges, but line {line} states {edges}: is it truncated?"
             );
         }
+        // Some files list both directions of each edge that they count.
         if rows > edges && into.rows == rows {
             into.checks.push(Box::new(move |network| {
                 let found = network.graph.undirected().ok()?.edges();

@@ -221,6 +221,10 @@ impl<'a> Found<'a> {
         } else {
             records.split(cells)?;
         }
+        // Among numbers, a space sometimes stands for a tab.
+        if layout.numeric && layout.delimiter == b'\t' && cells.len() == 1 {
+            Records::new(start.text, line, SPACES).split(cells)?;
+        }
         if cells.iter().all(|cell| cell.is_empty()) {
             return Ok(());
         }

@@ -1,5 +1,7 @@
 //! The first rows of a table, and the delimiter that they suggest.
 
+use super::comments::Claims;
+use super::header::known_ends;
 use crate::number::node_number;
 use crate::read::fault::{Reading, refuse};
 use crate::read::lines::{Records, SPACES, end_lines_with_newlines, is_comment};
@@ -55,6 +57,16 @@ impl Sample {
 
         let spaces = split(SPACES);
         let mut candidates = [b'\t', b';', b',', b'|'].map(split);
+        // A header that names the ends settles it, and so do our own comments.
+        let is_certain = |sample: &Self| {
+            sample.rows.first().is_some_and(|row| {
+                known_ends(&row.cells).is_some()
+                    || (row.cells.len() > 1 && Claims::read(&sample.comments).ours)
+            })
+        };
+        if let Some(index) = candidates.iter().position(is_certain) {
+            return Ok(std::mem::replace(&mut candidates[index], spaces));
+        }
         // Of equally good delimiters the earlier wins, being less likely inside a cell.
         candidates.reverse();
         let best = candidates
@@ -85,7 +97,12 @@ impl Sample {
         let (mut records, mut cells) = (Records::new(text, 1, delimiter), Vec::new());
         while let Some(next) = records.peek() {
             let line = records.line;
-            if is_comment(next) {
+            // Two hashtags are an edge.
+            let is_tag = |text: &[u8]| matches!(text, [b'#', next, ..] if next.is_ascii_alphabetic() || !next.is_ascii());
+            if is_comment(next)
+                && !(is_tag(next)
+                    && next.split(|&byte| byte == delimiter).nth(1).is_some_and(is_tag))
+            {
                 let comment = String::from_utf8_lossy(records.skip().trim_ascii()).into_owned();
                 sample.comments.extend(sample.rows.is_empty().then_some((line, comment)));
             } else if sample.rows.len() == ROWS || records.split(&mut cells).is_err() {
