@@ -22,7 +22,7 @@ fn stats_describes_a_file_and_says_what_it_set_aside() {
     );
     let directed = folder.json("stats friends.csv --directed --node-count 7");
     assert_eq!([&directed["nodes"], &directed["edges"], &directed["out_degree"]["max"]], [7, 5, 2]);
-    folder.write("empty.tsv", "");
+    folder.write("empty.tsv", "# Nodes: 0");
     assert!(
         folder.json("stats empty.tsv")["density"].is_null()
             && !text(&folder.run("stats empty.tsv").stdout).contains("NaN")

@@ -60,7 +60,7 @@ fn isolated_nodes_survive_every_format_that_can_state_them() {
 fn weights_directions_and_empty_graphs_survive() {
     let arcs =
         read_with("edges", "0 1\n1 0\n2 1\n0 3\n", |options| options.directed = true).unwrap();
-    let (small, empty) = (sampled(60, 20.0).1, read("edges", ""));
+    let (small, empty) = (sampled(60, 20.0).1, read("edges", "# Nodes: 0"));
     let weights = Some(EdgeWeights::parse("uniform:1,255", 1).unwrap());
     for (format, name) in every_name() {
         for (network, both_directions, weights) in [
@@ -77,7 +77,7 @@ fn weights_directions_and_empty_graphs_survive() {
             change(&mut style);
             if style.check(directed).is_ok() {
                 let back = read_with(&name, written(network, &name, change), |options| {
-                    options.directed = directed
+                    (options.directed, options.node_count) = (directed, Some(network.graph.nodes()))
                 });
                 let back = back.unwrap_or_else(|error| panic!("{error}"));
                 assert!(

@@ -119,8 +119,10 @@ fn names_are_not_mistaken_for_anything_else() {
         ("edges", "Ann,Bo\n#Bo,Cy\nBo,Di\n", "Ann-Bo Bo-Di"),
         ("edges", "from,to\n#rust,Ann\n", "#rust-Ann"),
         ("edges", "5 5\n1 2\n", "1-2 5"),
-        ("edges", "", ""),
-        ("edges", "source,target\n", ""),
+        ("edges", "sep=,\n1,2\n", "1-2"),
+        ("edges", "from,to,weight\n-,-,-\n1,2,3\n", "1-2"),
+        ("edges", "1\t2\n2\t3\n3\t4\n4 5\n", "1-2 2-3 3-4 4-5"),
+        ("edges", "# Nodes: 3\n# Stream version: 1\n2\t1", "1-2 0"),
     ]);
 }
 
@@ -232,6 +234,13 @@ fn an_unclear_or_broken_table_is_refused_with_its_line() {
         ("edges", &unknown_header, "line 1: \"person\" and \"friend\" occur nowhere else"),
         ("edges", &footer, "line 31: \"Total,30\" follows rows of numbers"),
         ("edges", &title, "line 1: \"Table 1\" stands above rows of numbers"),
+        ("edges", "", "holds no edges"),
+        ("edges", "source,target\n", "holds no edges"),
+        (
+            "m.csv",
+            &"0,1,0,0,1,0,ok\n".repeat(6).replacen("ok", "1", 1),
+            "line 2: the matrix entry \"ok\"",
+        ),
         ("edges", "just\nsome\nwords\n", "line 1: expected two nodes"),
         ("edges", "\0\0\0\0\x01\0\0\0", "not text"),
         ("edges.xlsx", "PK\x03\x04 and so on", "workbook"),

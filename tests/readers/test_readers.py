@@ -1,4 +1,4 @@
-"""Opens what hgm writes in the programs that users open it in, and the other way round."""
+"""Opens what hgm writes in its real readers, and reads what real writers wrote."""
 
 import json
 import os

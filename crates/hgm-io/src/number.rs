@@ -41,7 +41,8 @@ pub(crate) fn real_number(text: &[u8]) -> Option<f64> {
 pub(crate) fn is_missing(cell: &[u8]) -> bool {
     matches!(
         cell,
-        b"" | b"NA"
+        b"" | b"-"
+            | b"NA"
             | b"N/A"
             | b"#N/A"
             | b"n/a"

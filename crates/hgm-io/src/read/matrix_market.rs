@@ -74,7 +74,7 @@ pub fn read(source: Source, into: &mut Collector) -> Reading<()> {
             if totals.rows < entries { ": is it truncated?" } else { "" }
         );
     }
-    if blocks.ends_abruptly && (totals.last_is_short || into.command.is_some()) {
+    if blocks.ends_abruptly && totals.last_is_short {
         refuse!(blocks.last_line(), "the last line is cut short: the file is truncated");
     }
     Ok(())

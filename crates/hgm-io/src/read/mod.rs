@@ -129,6 +129,14 @@ fn finish(mut collector: Collector, label: &Path, options: &ReadOptions) -> Resu
             None => collector.count = Some(Count { nodes, first: None, line: None }),
         }
     }
+    if collector.rows == 0
+        && collector.count.is_none()
+        && !collector.lists_nodes
+        && options.nodes.is_none()
+    {
+        let problem = "it holds no edges. If the graph has none, give its --node-count";
+        return Err(fault::fault(None, problem).in_file(label));
+    }
     let mut network = collector.finish().map_err(|fault| fault.in_file(label))?;
     if let Some(path) = &options.nodes {
         let joined = source::open(path)

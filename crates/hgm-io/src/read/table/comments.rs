@@ -14,7 +14,7 @@ pub struct Claims {
     pub bipartite: bool,
     /// Rows may leave out their last cells.
     pub ragged: bool,
-    /// hgm wrote the file, and so ended its last line.
+    /// hgm wrote the file.
     pub ours: bool,
     pub command: Option<String>,
 }

@@ -155,15 +155,19 @@ fn has_numbers(row: &Row, columns: [usize; 2]) -> bool {
         && cells.iter().all(|cell| is_number(cell) || is_missing(cell.as_bytes()))
 }
 
+/// How many of the first rows are one cell of text, if anything else follows.
+fn lone_titles(rows: &[Row]) -> usize {
+    rows.iter()
+        .take(PREAMBLE)
+        .position(|row| row.cells.len() > 1 || is_number(row.cell(0)))
+        .unwrap_or(0)
+}
+
 /// How many of the first rows are titles. A header can be among them only above numbers.
 fn titles(sample: &Sample) -> Reading<usize> {
     let rows = &sample.rows;
-    let lone = rows
-        .iter()
-        .take(PREAMBLE)
-        .take_while(|row| row.cells.len() < 2 && !is_number(row.cell(0)))
-        .count();
-    if lone == rows.len() {
+    let lone = lone_titles(rows);
+    if rows.is_empty() {
         return Ok(0);
     }
     let Some(first) =
@@ -192,7 +196,7 @@ fn titles(sample: &Sample) -> Reading<usize> {
         if row.cells.len() <= rows[first].cells.len()
             && (is_number(row.cell(0)) || is_number(row.cell(1)))
         {
-            if rows.len() - first >= 20 && row.cells.len() > 1 {
+            if rows.len() - first >= 20 && !has_numbers(row, [0, 1]) {
                 refuse!(
                     row.line,
                     "{} stands above rows of numbers. Give --first-row header or --first-row data",
@@ -271,16 +275,9 @@ pub fn layout(
     let (above, header) = match (options.first_row, given.or_else(|| find_known(sample))) {
         (Some(FirstRow::Data), _) => (0, None),
         (_, Some((index, cells))) => (index.map_or(0, |index| index + 1), Some(cells)),
-        _ if claims.ours => (0, None),
+        _ if claims.ours => (lone_titles(&sample.rows), None),
         (stated, None) => {
-            let lone = || {
-                sample
-                    .rows
-                    .iter()
-                    .take_while(|row| row.cells.len() < 2 && !is_number(row.cell(0)))
-                    .count()
-            };
-            let titles = if stated.is_some() { lone() } else { titles(sample)? };
+            let titles = if stated.is_some() { lone_titles(&sample.rows) } else { titles(sample)? };
             let rows = &sample.rows[titles..];
             let header = rows
                 .first()
@@ -290,7 +287,7 @@ pub fn layout(
     };
     set_aside.titles += above.saturating_sub(header.is_some().into()) as u64;
     let repeated_header = header.clone().filter(|_| above > 0);
-    let skip = above.checked_sub(1).map_or(0, |last| sample.rows[last].line);
+    let skip = above.checked_sub(1).map_or(sample.opening_lines, |last| sample.rows[last].line);
     sample.rows.drain(..above);
     sample.rows.retain(|row| Some(&row.cells) != repeated_header.as_ref());
 
@@ -346,11 +343,7 @@ pub fn layout(
             || rows.iter().any(|row| row.cell(columns[1]).starts_with('#')));
     let layout = Layout {
         delimiter: sample.delimiter,
-        skip: if claims.ours {
-            skip.max(sample.comments.last().map_or(0, |comment| comment.0))
-        } else {
-            skip
-        },
+        skip,
         columns: columns.map(|column| column + sample.margin),
         weight: weight.map(|column| column + sample.margin),
         width: if narrowest == width

@@ -21,7 +21,7 @@ pub struct Shape {
 }
 
 fn is_entry(cell: &str) -> bool {
-    is_missing(cell.as_bytes()) || cell == "-" || real_number(cell.as_bytes()).is_some()
+    is_missing(cell.as_bytes()) || real_number(cell.as_bytes()).is_some()
 }
 
 impl Shape {
@@ -73,7 +73,11 @@ impl Shape {
             has_row_names,
             size,
         };
-        (forced || (looks_like_one && entries().all(|cell| is_entry(cell)))).then_some(shape)
+        // A wide table of numbers with a column of text is a damaged matrix, not a list of edges.
+        let texts = entries().filter(|cell| !is_entry(cell)).count();
+        (forced
+            || (looks_like_one && (texts == 0 || (size > 5 && is_binary && texts <= body.len()))))
+        .then_some(shape)
     }
 }
 
@@ -107,7 +111,7 @@ pub fn read(mut blocks: Blocks, shape: &Shape, into: &mut Collector) -> Reading<
                     pairs.push([row as u32, column as u32]);
                 }
                 None if is_missing(cell) => into.set_aside.missing += 1,
-                None => refuse!(line, "the entry {} is not a number", quoted(cell)),
+                None => refuse!(line, "the matrix entry {} is not a number. If this is an edge list, give --columns", quoted(cell)),
             }
         }
         row += 1;
@@ -142,8 +146,13 @@ pub fn read(mut blocks: Blocks, shape: &Shape, into: &mut Collector) -> Reading<
         );
     }
     // R rewrites the names of columns, and numbers those that have none.
-    let letters =
-        |name: &[u8]| name.iter().copied().filter(u8::is_ascii_alphanumeric).collect::<Vec<_>>();
+    let letters = |name: &[u8]| {
+        name.iter()
+            .copied()
+            .filter(u8::is_ascii_alphanumeric)
+            .map(|letter| letter.to_ascii_uppercase())
+            .collect::<Vec<_>>()
+    };
     let is_rewritten = |((column, row), index): ((&Vec<u8>, &Vec<u8>), usize)| {
         let (column, row) = (letters(column), letters(row));
         let is_place = |name: &[u8]| {

@@ -41,7 +41,19 @@ pub fn read(source: Source, options: &ReadOptions, into: &mut Collector) -> Read
 
     let mut blocks = Blocks::new(source, sample.delimiter);
     let totals = rows::read(&mut blocks, &layout, claims.undirected, into)?;
-    if blocks.ends_abruptly && (claims.ours || totals.last_is_short) {
+    // A sampled file does not state its edges, but its rows run up to nearly the last node.
+    let last_row = into
+        .numbered
+        .0
+        .last()
+        .and_then(|part| part.last())
+        .map_or(0.0, |pair| f64::from(pair[0].max(pair[1])) + 1.0);
+    let stops_early = claims.nodes.is_some_and(|(nodes, _)| {
+        last_row < nodes as f64 * (1.0 - 20.0 / (totals.rows + 100) as f64)
+    });
+    if blocks.ends_abruptly
+        && (totals.last_is_short || (claims.ours && claims.edges.is_none() && stops_early))
+    {
         refuse!(blocks.last_line(), "the last line is cut short: the file is truncated");
     }
     if let Some((line, text)) =

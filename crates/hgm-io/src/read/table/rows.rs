@@ -244,7 +244,8 @@ impl<'a> Found<'a> {
         {
             return Ok(());
         }
-        self.totals.last_is_short = cells.len() < layout.width;
+        self.totals.last_is_short =
+            cells.len() < layout.width || (to.is_empty() && cells.len() == layout.columns[1] + 1);
         self.totals.rows += 1;
         let weight = layout
             .weight

@@ -31,6 +31,8 @@ pub struct Sample {
     pub rows: Vec<Row>,
     /// The comments above the first row, each with its line.
     pub comments: Vec<(u64, String)>,
+    /// The lines at the top that are comments, or that state the delimiter.
+    pub opening_lines: u64,
     /// Whether `rows` are all that the file has.
     pub is_whole: bool,
     /// Columns that are empty in every row, as where a spreadsheet's table starts further right.
@@ -52,6 +54,7 @@ impl Sample {
         if let [b's', b'e', b'p', b'=', delimiter, b'\r' | b'\n', ..] = text[..] {
             let mut stated = split(delimiter);
             stated.rows.retain(|row| row.line > 1);
+            stated.opening_lines = 1;
             return Ok(stated);
         }
 
@@ -92,8 +95,14 @@ impl Sample {
     }
 
     fn split(text: &[u8], delimiter: u8, is_whole: bool) -> Self {
-        let mut sample =
-            Self { delimiter, rows: Vec::new(), comments: Vec::new(), is_whole, margin: 0 };
+        let mut sample = Self {
+            delimiter,
+            rows: Vec::new(),
+            comments: Vec::new(),
+            opening_lines: 0,
+            is_whole,
+            margin: 0,
+        };
         let (mut records, mut cells) = (Records::new(text, 1, delimiter), Vec::new());
         while let Some(next) = records.peek() {
             let line = records.line;
@@ -114,6 +123,7 @@ impl Sample {
                 sample.rows.push(Row { line, cells: cells.collect() });
             }
         }
+        sample.opening_lines = sample.comments.last().map_or(0, |comment| comment.0);
         sample.margin = sample
             .rows
             .iter()
