@@ -94,7 +94,14 @@ fn every_help_ends_with_an_example_that_runs() {
     for command in commands.map(|command| if command == "help" { "" } else { command }) {
         let help = text(&folder.run(&format!("{command} --help")).stdout);
         let mut piped = Vec::new();
-        for stage in help.trim_end().lines().last().unwrap().split('|') {
+        for stage in help
+            .trim_end()
+            .lines()
+            .last()
+            .unwrap()
+            .split(['|', '&'])
+            .filter(|stage| !stage.is_empty())
+        {
             folder.write("stdin", piped);
             let mut command = folder.command(stage.trim().strip_prefix("hgm ").unwrap());
             let output =

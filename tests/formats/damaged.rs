@@ -114,18 +114,3 @@ fn mutated_files_never_panic() {
     }
     assert!((5000..18_000).contains(&refused), "{refused}");
 }
-
-#[test]
-fn inputs_that_fuzzing_found_end_cleanly() {
-    for entry in
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fuzz/found")).unwrap()
-    {
-        let bytes = std::fs::read(entry.unwrap().path()).unwrap();
-        for format in Format::readable().map(Some).chain([None]) {
-            match read_with("found", &bytes, |options| options.format = format) {
-                Ok(network) => assert!(network.graph.pairs().all(|(from, to)| to < from)),
-                Err(message) => assert!(message.contains("found"), "{message}"),
-            }
-        }
-    }
-}

@@ -23,6 +23,22 @@ impl DegreeCounts {
         &self.0
     }
 
+    /// The same nodes, but with `isolated` of degree 0.
+    pub fn with_isolated(&self, isolated: u32) -> Self {
+        Self([isolated].into_iter().chain(self.0.iter().skip(1).copied()).collect())
+    }
+
+    /// The number of edges: half the sum of the degrees.
+    pub fn edges(&self) -> f64 {
+        self.iter().map(|(degree, nodes)| u64::from(degree) * u64::from(nodes)).sum::<u64>() as f64
+            / 2.0
+    }
+
+    /// The largest degree.
+    pub fn largest(&self) -> u32 {
+        self.0.len().saturating_sub(1) as u32
+    }
+
     /// Each degree that occurs, with its number of nodes.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (u32, u32)> + Clone {
         self.0

@@ -10,11 +10,15 @@
 //! ```
 
 mod components;
+mod cycles;
 mod degrees;
+mod mixing;
 mod stats;
 mod triangles;
 
 pub use components::Components;
+pub use cycles::four_cycles;
 pub use degrees::DegreeCounts;
+pub use mixing::Mixing;
 pub use stats::Stats;
 pub use triangles::triangles;

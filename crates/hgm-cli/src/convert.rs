@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hgm_graphs::io::{Format, Names, Network, Target};
+use hgm_graphs::io::{Format, Names, Network};
 use hgm_graphs::{GraphOutput, SampleError};
 use serde_json::json;
 
@@ -40,20 +40,8 @@ impl Convert {
         let output = self.style.build(Some(path), seed)?;
         let format = output.style(self.input.directed)?.format;
         output::check(&output)?;
-        for (name, path) in [("output", Some(path)), ("nodes_out", output.nodes_out.as_deref())] {
-            if let Some(Target::File(target)) = path.map(Target::of).transpose()?
-                && inputs
-                    .iter()
-                    .any(|input| input.canonicalize().is_ok_and(|input| input == target))
-            {
-                return Err(SampleError::parameter(
-                    name,
-                    target.display(),
-                    "a file that is not being read",
-                )
-                .into());
-            }
-        }
+        output::check_not_read("output", Some(path), inputs)?;
+        output::check_not_read("nodes_out", output.nodes_out.as_deref(), inputs)?;
 
         let network = self.input.read(inputs, common)?;
         hgm_graphs::write(&network, &output)?;

@@ -18,7 +18,7 @@ pub struct InputArgs {
     pub directed: bool,
     /// The number of nodes, isolated ones included, for a file that does not state it
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = count::<u32>(0, u32::MAX.into()))]
-    node_count: Option<u32>,
+    pub node_count: Option<u32>,
     /// A table of the nodes and their attributes
     #[arg(long, value_name = "TABLE")]
     nodes: Option<PathBuf>,

@@ -1,16 +1,22 @@
 //! The `hgm` command: it parses, calls `hgm-graphs` and presents the result.
 
 mod bench;
+mod check;
+mod compare;
 mod convert;
 mod devices;
+mod draw;
 mod failure;
+mod fit;
 mod input;
 mod numbers;
 mod output;
 mod progress;
 mod sample;
 mod stats;
+mod study;
 mod table;
+mod theory;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -33,6 +39,12 @@ enum Command {
     Sample(Box<sample::Sample>),
     Convert(Box<convert::Convert>),
     Stats(stats::Stats),
+    Theory(theory::Theory),
+    Fit(fit::Fit),
+    Check(check::Check),
+    Compare(compare::Compare),
+    Study(study::Study),
+    Draw(draw::Draw),
     Devices(devices::Devices),
     Bench(bench::Bench),
 }
@@ -101,6 +113,12 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Sample(sample) => sample.run(&common),
         Command::Convert(convert) => convert.run(&common),
         Command::Stats(stats) => stats.run(&common),
+        Command::Theory(theory) => theory.run(&common),
+        Command::Fit(fit) => fit.run(&common),
+        Command::Check(check) => check.run(&common),
+        Command::Compare(compare) => compare.run(&common),
+        Command::Study(study) => study.run(&common),
+        Command::Draw(draw) => draw.run(&common),
         Command::Devices(devices) => devices.run(&common),
         Command::Bench(bench) => bench.run(&common),
     }

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hgm_graphs::io::{EdgeWeights, Format};
+use hgm_graphs::io::{EdgeWeights, Format, Target};
 use hgm_graphs::plot::Figure;
 use hgm_graphs::{GraphOutput, Result, SampleError};
 
@@ -111,4 +111,19 @@ pub fn check_plot(path: &Path) -> Result<()> {
         return Ok(());
     }
     Err(SampleError::parameter("plot", path.display(), "a name that ends in .svg").into())
+}
+
+/// Refuses to write over one of `inputs`.
+pub fn check_not_read(name: &'static str, path: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
+    match path.map(Target::of).transpose()? {
+        Some(Target::File(target))
+            if inputs
+                .iter()
+                .any(|input| input.canonicalize().is_ok_and(|input| input == target)) =>
+        {
+            Err(SampleError::parameter(name, target.display(), "a file that is not being read")
+                .into())
+        }
+        _ => Ok(()),
+    }
 }

@@ -36,6 +36,9 @@ pub enum Error {
         /// The room there is.
         available: Bytes,
     },
+    /// The network is too trivial for the question asked of it.
+    #[error("{0}")]
+    Unanswerable(String),
     /// The GPU is missing or failed.
     #[error("GPU: {0}")]
     Device(String),

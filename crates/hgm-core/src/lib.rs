@@ -20,6 +20,7 @@ mod shard;
 pub mod simd;
 pub mod sink;
 pub mod stream;
+pub mod theory;
 
 pub use error::{Error, Result};
 pub use graph::{Graph, Pair, Redundant};

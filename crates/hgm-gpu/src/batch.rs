@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 use hgm_core::Plan;
-use hgm_core::plan::Layout;
+use hgm_core::plan::{DenseSegment, Layout, SparseSegment};
 use hgm_core::stream::{CELL_TICKS, TILE};
 use rayon::prelude::*;
 
@@ -59,27 +59,31 @@ impl Batch {
         let pieces: Vec<_> = plan.tasks(rows.clone(), piece_size).collect();
         (self.rows, self.pieces) = (rows, pieces.len());
         self.layouts.resize_with(self.layouts.len().max(self.pieces), Layout::default);
-        self.layouts.par_iter_mut().zip(pieces).for_each(|(layout, rows)| {
+        let lay_out = |(layout, rows): (&mut Layout, Range<u32>)| {
             // Filled in place, neighbouring layouts would share a cache line between threads.
             let mut own = std::mem::take(layout);
             own.fill(plan, rows);
             *layout = own;
-        });
-
-        for items in &mut self.items {
+            let cells = |strip: &[SparseSegment]| {
+                let cell = u64::from(CELL_TICKS);
+                (strip[0].start / cell..strip[strip.len() - 1].end.div_ceil(cell), strip.len())
+            };
+            let tiles = |segment: &DenseSegment| {
+                ((segment.start / TILE).into()..segment.end.div_ceil(TILE).into(), 1)
+            };
+            [
+                layout.strips().map(cells).collect::<Vec<_>>(),
+                layout.dense.iter().map(tiles).collect(),
+            ]
+        };
+        let groups: Vec<_> = self.layouts.par_iter_mut().zip(pieces).map(lay_out).collect();
+        for (kernel, items) in self.items.iter_mut().enumerate() {
             items.groups.clear();
             (items.len, items.segments) = (0, 0);
-        }
-        let [sparse, dense] = &mut self.items;
-        for layout in &self.layouts[..self.pieces] {
-            for strip in layout.strips() {
-                let (start, end, cell) =
-                    (strip[0].start, strip[strip.len() - 1].end, u64::from(CELL_TICKS));
-                sparse.push(start / cell..end.div_ceil(cell), strip.len());
-            }
-            for segment in &layout.dense {
-                dense.push((segment.start / TILE).into()..segment.end.div_ceil(TILE).into(), 1);
-            }
+            groups
+                .iter()
+                .flat_map(|piece| &piece[kernel])
+                .for_each(|(places, segments)| items.push(places.clone(), *segments));
         }
     }
 

@@ -107,8 +107,10 @@ impl Device {
 
     /// Records a failure, and returns the first: later ones usually follow from it.
     pub fn fail(&self, message: impl Into<String>) -> Error {
-        // A loss is reported only once the device is polled.
-        let _ = catch_unwind(AssertUnwindSafe(|| self.handle.poll(wgpu::PollType::Poll)));
+        // A loss is reported only once the work in flight has ended.
+        let wait =
+            wgpu::PollType::Wait { submission_index: None, timeout: Some(Duration::from_secs(5)) };
+        let _ = catch_unwind(AssertUnwindSafe(|| self.handle.poll(wait)));
         Error::Device(self.failure.get_or_init(|| message.into()).clone())
     }
 

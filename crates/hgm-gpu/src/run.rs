@@ -176,15 +176,14 @@ impl Pass<'_> {
         }
         rows.start = taken.end;
 
-        let work = self.plan.work(&taken);
         let mut jobs = [None, None];
-        for (kernel, expected) in
-            KERNELS.into_iter().zip([work.sparse_edges, work.edges - work.sparse_edges])
-        {
+        for kernel in KERNELS {
+            let expected: f64 =
+                slot.batch.pieces().iter().map(|layout| layout.edges[kernel as usize]).sum();
             if slot.batch.items[kernel as usize].len > 0 {
                 // Too little room only costs another round trip.
-                let room = (1.02 * expected + 8.0 * expected.abs().sqrt() + 256.0)
-                    .min((binding / 4) as f64);
+                let room =
+                    (1.02 * expected + 8.0 * expected.sqrt() + 256.0).min((binding / 4) as f64);
                 let output = if self.sink.is_some() {
                     Output::Ranks { start: 0, len: room as u32 }
                 } else {

@@ -54,10 +54,8 @@ impl Backend {
         match self {
             Self::Cpu => Ok(Engine::Cpu(Cpu::new())),
             Self::Gpu => gpu::best(),
-            Self::Auto => {
-                Ok(gpu::if_quicker(plan.work(&rows), need)
-                    .unwrap_or_else(|| Engine::Cpu(Cpu::new())))
-            }
+            Self::Auto => Ok(gpu::if_quicker(plan.work(&rows), rows.len(), need)
+                .unwrap_or_else(|| Engine::Cpu(Cpu::new()))),
         }
     }
 }
@@ -115,9 +113,10 @@ mod gpu {
         Ok(Engine::Gpu(Box::new(Gpu::new()?)))
     }
 
-    pub fn if_quicker(work: Work, need: Need) -> Option<Engine> {
+    pub fn if_quicker(work: Work, rows: usize, need: Need) -> Option<Engine> {
         let wins = |kind| {
-            gpu_seconds(work, need, kind) < cpu_seconds(work, need, rayon::current_num_threads())
+            gpu_seconds(work, need, kind) + rows as f64 * UPLOAD_PER_ROW
+                < cpu_seconds(work, need, rayon::current_num_threads())
         };
         let adapters = wins(AdapterKind::Discrete).then(hgm_gpu::adapters)?;
         let adapter = adapters.into_iter().next().filter(|adapter| wins(adapter.kind))?;
@@ -125,6 +124,8 @@ mod gpu {
     }
 
     // The rates below are rounded from `docs/benchmarks.md`.
+
+    const UPLOAD_PER_ROW: f64 = 1e-8;
 
     fn cpu_seconds(work: Work, need: Need, threads: usize) -> f64 {
         let tallied = if need == Need::Degrees { work.edges } else { 0.0 };
@@ -171,7 +172,7 @@ mod gpu {
         Err(Error::Device("this build leaves out the `gpu` feature".to_owned()))
     }
 
-    pub fn if_quicker(_: hgm_core::plan::Work, _: Need) -> Option<Engine> {
+    pub fn if_quicker(_: hgm_core::plan::Work, _: usize, _: Need) -> Option<Engine> {
         None
     }
 }

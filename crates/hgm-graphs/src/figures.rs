@@ -1,6 +1,9 @@
 //! The pictures of hgm's results.
 
 use hgm_analysis::DegreeCounts;
+use hgm_core::{Error, Result};
+use hgm_infer::{Check, Em, Fit, Posterior, Study};
+use hgm_io::Network;
 use hgm_plot::{Figure, Mark, Panel};
 
 /// The most points that a curve is drawn through.
@@ -38,4 +41,154 @@ pub fn degrees(observed: Option<&DegreeCounts>, laws: &[(&str, &[f64])]) -> Figu
         panels: vec![panel("Degree distribution", false), panel("On logarithmic axes", true)],
         columns: 2,
     }
+}
+
+/// Adds a histogram of `values`, as a density, to `panel`.
+pub fn with_histogram(panel: Panel, label: &str, values: impl IntoIterator<Item = f64>) -> Panel {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    // A few wild values must not squeeze the rest into one bar.
+    let (Some(&low), Some(&high)) =
+        (values.first(), values.get((values.len().max(1) - 1) * 199 / 200))
+    else {
+        return panel;
+    };
+    let mut width = (high - low).max(1e-9 * high.abs()).max(1e-300)
+        / (values.len() as f64).sqrt().clamp(5.0, 32.0);
+    let are_whole = values.iter().all(|value| value.fract() == 0.0);
+    width = if are_whole { width.ceil() } else { width };
+    let start = if are_whole { low - 0.5 } else { low };
+    let bin = |value: &f64| ((value - start) / width).floor();
+    let bars = values.chunk_by(|a, b| bin(a) == bin(b)).take_while(|bar| bar[0] <= high);
+    panel.with(
+        label,
+        Mark::Bars(width),
+        bars.map(|bar| {
+            (start + (bin(&bar[0]) + 0.5) * width, bar.len() as f64 / values.len() as f64 / width)
+        }),
+    )
+}
+
+const PARAMETERS: [&str; 2] = ["α", "β"];
+
+/// The EM's α, β and mean of θ, sweep by sweep.
+pub fn em_trace(em: &Em) -> Vec<Panel> {
+    let panel = |title, value: fn([f64; 2]) -> f64| {
+        Panel::new(&format!("EM: {title}"), "sweep", title).with(
+            "",
+            Mark::Line,
+            em.trace.iter().zip(0..).map(|(&shapes, sweep)| (f64::from(sweep), value(shapes))),
+        )
+    };
+    vec![
+        panel("α", |shapes| shapes[0]),
+        panel("β", |shapes| shapes[1]),
+        panel("α/(α + β)", |[alpha, beta]| alpha / (alpha + beta)),
+    ]
+}
+
+/// Observed against fitted degrees, with the EM's course and the posterior if there are any.
+pub fn fit(fit: &Fit, em: Option<&Em>, posterior: Option<&Posterior>) -> Result<Figure> {
+    let pmf = fit.pmf()?;
+    let mut figure = degrees(
+        Some(fit.degrees.counts()),
+        &Vec::from_iter(pmf.as_deref().map(|pmf| ("fitted", pmf))),
+    );
+    figure.panels.extend(em.into_iter().flat_map(|em| em_trace(em).into_iter().take(2)));
+    for (posterior, index) in
+        posterior.into_iter().flat_map(|posterior| [(posterior, 0), (posterior, 1)])
+    {
+        let panel = Panel::new(
+            &format!("Posterior of {}", PARAMETERS[index]),
+            PARAMETERS[index],
+            "density",
+        );
+        figure.panels.push(with_histogram(
+            panel,
+            "",
+            posterior.chains.iter().flatten().map(|draw| draw[index]),
+        ));
+    }
+    Ok(figure)
+}
+
+/// Each statistic of a check, against its replicates.
+pub fn check(check: &Check) -> Figure {
+    let panels = check.statistics.iter().map(|statistic| {
+        let name = statistic.name.replace('_', " ");
+        let panel = Panel::new(&format!("{name}: p = {:.3}", statistic.p_value), &name, "density");
+        with_histogram(panel, "replicates", statistic.replicates.iter().copied()).with(
+            "observed",
+            Mark::Rules,
+            [(statistic.observed, 0.0)],
+        )
+    });
+    Figure { panels: panels.collect(), columns: 3 }
+}
+
+/// The estimates of the last of `studies`. With several, also how errors and skew fall with n.
+pub fn study(studies: &[Study]) -> Figure {
+    let mut panels = Vec::new();
+    for (study, outcome) in studies
+        .last()
+        .into_iter()
+        .flat_map(|study| study.outcomes.iter().map(move |outcome| (study, outcome)))
+    {
+        let (law, nodes) = (study.model.law(), hgm_core::Model::nodes(&study.model));
+        panels.extend([(0, law.alpha()), (1, law.beta())].map(|(index, truth)| {
+            let panel = Panel::new(
+                &format!("{}, n = {nodes}", outcome.estimator.name()),
+                &format!("estimate of {}", PARAMETERS[index]),
+                "density",
+            );
+            with_histogram(
+                panel,
+                "estimates",
+                outcome.estimates.iter().map(|estimate| estimate.values()[index]),
+            )
+            .with("true value", Mark::Rules, [(truth, 0.0)])
+        }));
+    }
+    if let [first, _, ..] = studies {
+        let against_nodes = |panel: Panel, value: fn(hgm_infer::Performance) -> f64| {
+            first.outcomes.iter().enumerate().fold(panel, |panel, (index, outcome)| {
+                let point = |study: &Study| {
+                    Some((
+                        f64::from(hgm_core::Model::nodes(&study.model)),
+                        value(study.outcomes[index].performance?[0]),
+                    ))
+                };
+                panel.with(outcome.estimator.name(), Mark::Line, studies.iter().filter_map(point))
+            })
+        };
+        panels.push(against_nodes(
+            Panel::new("Consistency", "nodes", "RMSE of ln α").log(true, true),
+            |of| of.log_rmse,
+        ));
+        panels.push(against_nodes(
+            Panel::new("Normality", "nodes", "skew of the estimate of α").log(true, false),
+            |of| of.skew,
+        ));
+    }
+    Figure { panels, columns: 2 }
+}
+
+/// A drawing of a small network, as SVG. Up to 80 nodes are labelled with their names.
+pub fn network(network: &Network, title: &str) -> Result<String> {
+    let (graph, most) = (network.graph.undirected()?, hgm_plot::MOST_DRAWN_NODES);
+    if graph.nodes() > most || graph.edges() > 100_000 {
+        let size = format!("{} nodes and {} edges", graph.nodes(), graph.edges());
+        return Err(Error::Unanswerable(format!(
+            "a drawing can show {most} nodes and 100000 edges, but this network has {size}"
+        )));
+    }
+    let labels = (0..graph.nodes())
+        .filter(|_| graph.nodes() <= 80)
+        .map(|node| String::from_utf8_lossy(&network.names.get(node)).into_owned());
+    Ok(hgm_plot::network(
+        title,
+        graph.nodes(),
+        &graph.pairs().collect::<Vec<_>>(),
+        &labels.collect::<Vec<_>>(),
+    ))
 }

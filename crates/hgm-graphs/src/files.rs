@@ -109,6 +109,20 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     Output::finish(output)
 }
 
+/// Writes a result for each of `nodes` nodes as a table, with its name first.
+pub fn write_node_results(
+    path: &Path,
+    nodes: u32,
+    names: &hgm_io::Names,
+    results: &[hgm_io::Attribute],
+) -> Result<()> {
+    let mut contents = hgm_io::Contents::new(nodes);
+    (contents.names, contents.attributes, contents.lists_indices) = (names, results, false);
+    let [mut output] = create([Some(Target::of(path)?)])?;
+    fill(&mut output, |out| hgm_io::write_nodes(out, path, &contents))?;
+    Output::finish(output)
+}
+
 /// Writes a network. No file changes unless all of them can be written.
 ///
 /// ```no_run

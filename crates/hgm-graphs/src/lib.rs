@@ -23,17 +23,18 @@ mod job;
 mod launcher;
 
 pub use backend::{Backend, Engine, Need};
-pub use files::{GraphOutput, write, write_file};
+pub use files::{GraphOutput, write, write_file, write_node_results};
 pub use hgm_analysis as analysis;
 pub use hgm_core::memory::Bytes;
 pub use hgm_core::stream::VERSION as STREAM_VERSION;
 pub use hgm_core::{
     Beta, Error as SampleError, Expectation, Forecast, Graph, Hierarchical, Model, Monitor, Plan,
-    Rows, Sampler, Shard, Sink, Weights, plan, simd,
+    Rows, Sampler, Shard, Sink, Weights, plan, simd, theory,
 };
 pub use hgm_cpu::Cpu;
 #[cfg(feature = "gpu")]
 pub use hgm_gpu as gpu;
+pub use hgm_infer as infer;
 pub use hgm_io as io;
 pub use hgm_io::{Error, Result};
 pub use hgm_plot as plot;

@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use crate::axis::Axis;
 
 /// Colours that readers with any common colour blindness can tell apart (Okabe and Ito).
-const COLOURS: [RGBColor; 6] = [
+pub(crate) const COLOURS: [RGBColor; 6] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -16,9 +16,9 @@ const COLOURS: [RGBColor; 6] = [
 ];
 
 /// Plotters places things at whole units, so it draws this much larger than the figure is shown.
-const FINE: u32 = 4;
+pub(crate) const FINE: u32 = 4;
 const PANEL: (u32, u32) = (460, 340);
-const FONT: &str = "Helvetica, Arial, sans-serif";
+pub(crate) const FONT: &str = "Helvetica, Arial, sans-serif";
 
 /// How a series is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -223,22 +223,31 @@ impl Figure {
     pub fn to_svg(&self) -> String {
         let columns = self.columns.clamp(1, self.panels.len().max(1));
         let rows = self.panels.len().div_ceil(columns).max(1);
-        let (width, height) = (PANEL.0 * columns as u32, PANEL.1 * rows as u32);
-        let mut svg = String::new();
-        let mut draw = || {
-            let whole = SVGBackend::with_string(&mut svg, (width * FINE, height * FINE))
-                .into_drawing_area();
-            whole.fill(&WHITE)?;
+        document((PANEL.0 * columns as u32, PANEL.1 * rows as u32), |whole| {
             self.panels
                 .iter()
                 .zip(whole.split_evenly((rows, columns)))
-                .try_for_each(|(panel, area)| panel.draw(&area))?;
-            whole.present()
-        };
-        draw().expect("drawing into a string can't fail");
-        let size = |scale| format!("width=\"{}\" height=\"{}\"", width * scale, height * scale);
-        svg.replacen(&size(FINE), &size(1), 1)
+                .try_for_each(|(panel, area)| panel.draw(&area))
+        })
     }
+}
+
+/// An SVG document of the given size. `draw` works in units [`FINE`] times smaller.
+pub(crate) fn document(
+    (width, height): (u32, u32),
+    draw: impl FnOnce(&DrawingArea<SVGBackend, Shift>) -> Drawn<()>,
+) -> String {
+    let mut svg = String::new();
+    let whole =
+        SVGBackend::with_string(&mut svg, (width * FINE, height * FINE)).into_drawing_area();
+    whole
+        .fill(&WHITE)
+        .and_then(|()| draw(&whole))
+        .and_then(|()| whole.present())
+        .expect("drawing into a string can't fail");
+    drop(whole);
+    let size = |scale| format!("width=\"{}\" height=\"{}\"", width * scale, height * scale);
+    svg.replacen(&size(FINE), &size(1), 1)
 }
 
 #[cfg(test)]

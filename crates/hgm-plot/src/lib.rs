@@ -2,7 +2,9 @@
 
 mod axis;
 mod figure;
+mod network;
 mod terminal;
 
 pub use figure::{Figure, Mark, Panel, Series};
+pub use network::{MOST_DRAWN_NODES, network};
 pub use terminal::histogram;

@@ -6,7 +6,7 @@ use clap::ArgGroup;
 use hgm_graphs::{Hierarchical, Model, Weights};
 use serde_json::json;
 
-use crate::numbers::{count, grouped, real, rounded};
+use crate::numbers::{count, grouped, real};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -78,11 +78,7 @@ impl Chosen {
     pub fn describe(&self) -> String {
         let nodes = grouped(self.as_model().nodes());
         match self {
-            Self::Beta(model) => format!(
-                "{nodes} nodes, θ ~ Beta({}, {})",
-                rounded(model.law().alpha()),
-                rounded(model.law().beta())
-            ),
+            Self::Beta(model) => crate::theory::describe(model),
             Self::Given(_, path) => format!("{nodes} nodes, θ from {}", path.display()),
         }
     }

@@ -63,6 +63,17 @@ impl Beta {
         self.alpha / (self.alpha + self.beta)
     }
 
+    /// The mean of θ to a power.
+    pub fn moment(&self, power: u32) -> f64 {
+        (0..power).map(f64::from).map(|k| (self.alpha + k) / (self.alpha + self.beta + k)).product()
+    }
+
+    /// The variance of θ.
+    pub fn variance(&self) -> f64 {
+        let total = self.alpha + self.beta;
+        self.mean() * (self.beta / total) / (total + 1.0)
+    }
+
     /// Draws θ for `nodes` nodes.
     pub fn draw(&self, nodes: u32, seed: u64, monitor: &dyn Monitor) -> Result<Weights> {
         const CHUNK: usize = 64 * BATCH;

@@ -15,6 +15,8 @@ pub struct Layout {
     pub sparse: Vec<SparseSegment>,
     /// The dense kernel's segments.
     pub dense: Vec<DenseSegment>,
+    /// About the edges that the sparse and the dense segments expect.
+    pub edges: [f64; 2],
 }
 
 impl Layout {
@@ -22,25 +24,30 @@ impl Layout {
     pub fn fill(&mut self, plan: &Plan, rows: Range<u32>) {
         self.sparse.clear();
         self.dense.clear();
+        let mut edges = [0.0; 2];
         for strip in rows.start / STRIP_ROWS..rows.end.div_ceil(STRIP_ROWS) {
             let first = self.sparse.len();
             plan.for_each_part(
                 strip,
                 rows.end,
                 #[inline(always)]
-                |part| match part.kernel {
-                    Kernel::Sparse => self.sparse.push(SparseSegment::unplaced(&part)),
-                    Kernel::Dense if part.row < rows.start => {}
-                    Kernel::Dense => self
-                        .dense
-                        .push(DenseSegment::new(&part, &plan.tables[usize::from(part.table)])),
+                |part| {
+                    edges[part.kernel as usize] +=
+                        if part.row < rows.start { 0.0 } else { part.edges };
+                    match part.kernel {
+                        Kernel::Sparse => self.sparse.push(SparseSegment::unplaced(&part)),
+                        Kernel::Dense if part.row < rows.start => {}
+                        Kernel::Dense => self
+                            .dense
+                            .push(DenseSegment::new(&part, &plan.tables[usize::from(part.table)])),
+                    }
                 },
             );
             // Rows before the first that is wanted still take up their part of the line.
             SparseSegment::place(&mut self.sparse[first..], &plan.tables);
         }
         self.sparse.drain(..self.sparse.partition_point(|segment| segment.row < rows.start));
-        self.rows = rows;
+        (self.rows, self.edges) = (rows, edges);
     }
 
     /// The sparse segments, one slice for each strip that has any.

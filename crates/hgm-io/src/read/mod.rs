@@ -16,7 +16,7 @@ mod parquet;
 mod parts;
 mod source;
 mod table;
-mod weights;
+mod values;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ use collector::{Collector, Count};
 use fault::Reading;
 use parts::Part;
 use source::Source;
-pub use weights::read_weights;
+pub use values::{read_degrees, read_weights};
 
 use crate::{Format, Network, Result};
 

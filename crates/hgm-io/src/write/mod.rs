@@ -69,6 +69,8 @@ pub struct Contents<'a> {
     pub names: &'a Names,
     /// The nodes' attributes.
     pub attributes: &'a [Attribute],
+    /// Whether a table of nodes gives their numbers beside their names.
+    pub lists_indices: bool,
     /// Lines for formats that have comments.
     pub comments: Vec<String>,
 }
@@ -84,6 +86,7 @@ impl<'a> Contents<'a> {
             directed: false,
             names: FROM_ZERO,
             attributes: &[],
+            lists_indices: true,
             comments: Vec::new(),
         }
     }
@@ -97,6 +100,7 @@ impl<'a> Contents<'a> {
             directed: network.graph.is_directed(),
             names: &network.names,
             attributes: &network.attributes,
+            lists_indices: true,
             comments: vec!["Written by hgm".to_owned()],
         }
     }

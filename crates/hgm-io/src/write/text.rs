@@ -60,7 +60,7 @@ pub fn write_nodes(
         out.write_all(b"\n")
     };
     let number = |node: u32| Cow::from(node.to_string().into_bytes());
-    let has_index = *contents.names != Names::From(0);
+    let has_index = contents.lists_indices && *contents.names != Names::From(0);
     if extension != "v" {
         let attributes = contents.attributes.iter().map(|attribute| attribute.name.as_str());
         write_row(

@@ -1,0 +1,123 @@
+//! `hgm study`.
+
+use std::path::PathBuf;
+
+use hgm_graphs::infer::{self, Outcome, Performance};
+use hgm_graphs::{Model, Monitor, figures, io};
+use serde_json::json;
+
+use crate::numbers::{count, grouped, rounded};
+use crate::progress::Progress;
+use crate::table::{self, row};
+use crate::theory::{LawArgs, describe};
+use crate::{Common, Report, output};
+
+/// Measure the estimators' bias, error, skew and coverage by simulation
+#[derive(clap::Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Example:\n  hgm study -n 100,400 --alpha 2 --beta 5 --replicates 200 --plot study.svg"
+)]
+pub struct Study {
+    /// The number of nodes, or several with commas between them
+    #[arg(short, long, value_name = "N", required = true, value_delimiter = ',', value_parser = count::<u32>(3, u32::MAX.into()))]
+    nodes: Vec<u32>,
+    #[command(flatten)]
+    law: LawArgs,
+    /// The graphs to sample at each size
+    #[arg(long, value_name = "R", default_value = "1000", value_parser = count::<u32>(2, 10_000_000))]
+    replicates: u32,
+    /// Study the EM too, which takes far longer
+    #[arg(long)]
+    em: bool,
+    /// Fixes the replicates [default: drawn, and reported]
+    #[arg(long, value_name = "S", value_parser = count::<u64>(0, u64::MAX))]
+    seed: Option<u64>,
+    /// Draw histograms of the estimates, and how their errors fall with the size
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+}
+
+impl Study {
+    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+        self.plot.as_deref().map(output::check_plot).transpose()?;
+        let models =
+            self.nodes.iter().map(|&nodes| self.law.model(nodes)).collect::<Result<Vec<_>, _>>()?;
+        for model in &models {
+            let graphs = if self.em {
+                12.0 * model.expected_edges() * rayon::current_num_threads() as f64
+            } else {
+                0.0
+            };
+            io::room::require_memory(
+                30.0 * f64::from(model.nodes()) + graphs,
+                &format!("a study of {} nodes", model.nodes()),
+            )?;
+        }
+        let (seed, progress) =
+            (self.seed.map_or_else(hgm_graphs::random_seed, Ok)?, Progress::new(common.quiet));
+        progress.begin(
+            self.nodes.iter().map(|&nodes| f64::from(nodes) * f64::from(self.replicates)).sum(),
+        );
+        let studies = models
+            .into_iter()
+            .map(|model| infer::Study::run(model, self.replicates, self.em, seed, &progress))
+            .collect::<Result<Vec<_>, _>>()?;
+        drop(progress);
+
+        let mut text = format!("{} replicates, seed {seed}\n", grouped(self.replicates));
+        let mut sizes = Vec::new();
+        for study in &studies {
+            let mut rows = vec![row![
+                "",
+                "",
+                "mean",
+                "bias",
+                "RMSE",
+                "skew",
+                "RMSE of ln",
+                "skew of ln",
+                "coverage",
+                "failed"
+            ]];
+            rows.extend(study.outcomes.iter().flat_map(outcome_rows));
+            text += &format!("\n{}\n{}", describe(&study.model), table::render(&rows, 2));
+            let mut size = json!({"nodes": study.model.nodes(), "alpha": study.model.law().alpha(), "beta": study.model.law().beta()});
+            for outcome in &study.outcomes {
+                let [alpha, beta] = [0, 1]
+                    .map(|index| outcome.performance.map(|both| performance_json(both[index])));
+                size[outcome.estimator.name()] =
+                    json!({"alpha": alpha, "beta": beta, "failure_rate": outcome.failure_rate});
+            }
+            sizes.push(size);
+        }
+        let json = json!({"replicates": self.replicates, "seed": seed, "studies": sizes});
+        output::present(common, &Report { text, json }, self.plot.as_deref(), || {
+            figures::study(&studies)
+        })
+    }
+}
+
+fn outcome_rows(outcome: &Outcome) -> [Vec<String>; 2] {
+    let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+    [(0, "α"), (1, "β")].map(|(index, parameter)| {
+        let cells = outcome.performance.map_or(vec!["-".to_owned(); 7], |both| {
+            let of = both[index];
+            row![
+                rounded(of.mean),
+                rounded(of.bias),
+                rounded(of.rmse),
+                format!("{:.2}", of.skew),
+                rounded(of.log_rmse),
+                format!("{:.2}", of.log_skew),
+                percent(of.coverage)
+            ]
+        });
+        [row![outcome.estimator.name(), parameter], cells, row![percent(outcome.failure_rate)]]
+            .concat()
+    })
+}
+
+fn performance_json(of: Performance) -> serde_json::Value {
+    json!({"mean": of.mean, "bias": of.bias, "rmse": of.rmse, "skew": of.skew, "log_bias": of.log_bias, "log_rmse": of.log_rmse, "log_skew": of.log_skew, "coverage": of.coverage})
+}
