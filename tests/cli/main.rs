@@ -2,6 +2,7 @@
 
 mod devices;
 mod files;
+mod inference;
 mod refusals;
 mod sample;
 #[path = "../support/skip.rs"]

@@ -53,6 +53,7 @@ pub fn with_histogram(panel: Panel, label: &str, values: impl IntoIterator<Item 
     else {
         return panel;
     };
+    let high = values[values.len() - 1].min(high + (high - low) / 2.0);
     let mut width = (high - low).max(1e-9 * high.abs()).max(1e-300)
         / (values.len() as f64).sqrt().clamp(5.0, 32.0);
     let are_whole = values.iter().all(|value| value.fract() == 0.0);
@@ -116,7 +117,8 @@ pub fn fit(fit: &Fit, em: Option<&Em>, posterior: Option<&Posterior>) -> Result<
 pub fn check(check: &Check) -> Figure {
     let panels = check.statistics.iter().map(|statistic| {
         let name = statistic.name.replace('_', " ");
-        let panel = Panel::new(&format!("{name}: p = {:.3}", statistic.p_value), &name, "density");
+        let panel =
+            Panel::new(&format!("{name}: adjusted p = {:.3}", statistic.p_value), &name, "density");
         with_histogram(panel, "replicates", statistic.replicates.iter().copied()).with(
             "observed",
             Mark::Rules,

@@ -6,7 +6,8 @@ use hgm_core::{Error, Graph, Model, Monitor, Result, Sampler};
 use hgm_cpu::Cpu;
 use rayon::prelude::*;
 
-use crate::likelihood::total_score;
+use crate::likelihood::{information, total_score};
+use crate::newton::{inverse, times};
 use crate::{Failure, Fit, mean_and_variance, normal_tail, replicate_seed};
 
 const NAMES: [&str; 6] =
@@ -16,7 +17,7 @@ const NAMES: [&str; 6] =
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Statistic {
-    /// What it is. `degree_distance` is Kolmogorov's distance from the fitted degree law.
+    /// What it is. `degree_distance` is Kolmogorov's distance from the graph's own fit.
     pub name: &'static str,
     /// Its value in the network.
     pub observed: f64,
@@ -155,9 +156,18 @@ impl Measured {
     fn of(graph: &Graph, is_complete: bool, pmf: &[f64], scores: &[[f64; 2]]) -> Result<Self> {
         let counts: DegreeCounts =
             graph.degrees().filter(|&degree| is_complete || degree > 0).collect();
+        // One scoring step moves the fitted law to the graph's own fit.
+        let score = total_score(&counts, scores);
+        let shift = times(inverse(information(pmf, scores, counts.nodes())), score)
+            .map(|part| if part.is_finite() { part } else { 0.0 });
+        let own_pmf = |degree: usize| {
+            pmf.get(degree).map_or(0.0, |chance| {
+                chance * (1.0 + scores[degree][0] * shift[0] + scores[degree][1] * shift[1])
+            })
+        };
         let (mut gap, mut distance) = (0.0f64, 0.0f64);
         for (degree, &nodes) in counts.counts().iter().enumerate() {
-            gap += f64::from(nodes) / f64::from(counts.nodes()) - pmf.get(degree).unwrap_or(&0.0);
+            gap += f64::from(nodes) / f64::from(counts.nodes()) - own_pmf(degree);
             distance = distance.max(gap.abs());
         }
         let (triangles, cycles, mixing) =
@@ -171,7 +181,7 @@ impl Measured {
         );
         let graphlet =
             (cycles > 0.0).then(|| (cycles - fours / 8.0 * (three / two).powi(4)) / cycles.sqrt());
-        let [along, across] = total_score(&counts, scores);
+
         let values = [
             counts.sd(),
             counts.largest().into(),
@@ -180,7 +190,7 @@ impl Measured {
             cycles,
             mixing.assortativity.unwrap_or(0.0),
         ];
-        Ok(Self { values, covariates: [counts.edges().sqrt(), along, across], graphlet })
+        Ok(Self { values, covariates: [counts.edges().sqrt(), score[0], score[1]], graphlet })
     }
 }
 

@@ -3,7 +3,7 @@
 use hgm_core::Result;
 
 use crate::Fit;
-use crate::likelihood::total_score;
+use crate::likelihood::{information, total_score};
 use crate::newton::{Matrix, Optimum, Vector, inverse, maximise, times};
 
 /// A score test of one α and β for two networks of any sizes.
@@ -57,15 +57,7 @@ fn scoring_step(fit: &Fit, at: Vector) -> Result<(Vector, Matrix)> {
     let (likelihood, counts) = (fit.likelihood_at_nodes(), fit.degrees.counts());
     let pmf = likelihood.pmf(at)?;
     let scores = likelihood.scores(at, pmf.len().max(counts.counts().len()))?;
-    let information = |i: usize, j: usize| {
-        f64::from(counts.nodes())
-            * pmf
-                .iter()
-                .zip(&scores)
-                .map(|(chance, score)| chance * score[i] * score[j])
-                .sum::<f64>()
-    };
-    let mut covariance = inverse([0, 1].map(|i| [0, 1].map(|j| information(i, j))));
+    let mut covariance = inverse(information(&pmf, &scores, counts.nodes()));
     let step = times(covariance, total_score(counts, &scores));
     // The likelihood takes the degrees as independent, which counts the chance in each edge twice.
     let s = likelihood.scale();

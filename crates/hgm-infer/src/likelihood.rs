@@ -7,7 +7,7 @@ use hgm_analysis::DegreeCounts;
 use hgm_core::theory::DegreeLaw;
 use hgm_core::{Error, Graph, Result};
 
-use crate::newton::{STEP, Vector};
+use crate::newton::{Matrix, STEP, Vector};
 
 /// A network's degrees, and whether its isolated nodes are among them.
 #[derive(Clone, Debug)]
@@ -123,4 +123,12 @@ pub fn total_score(counts: &DegreeCounts, scores: &[Vector]) -> Vector {
     [0, 1].map(|axis| {
         counts.iter().map(|(degree, nodes)| f64::from(nodes) * score(degree)[axis]).sum()
     })
+}
+
+/// The expected information in the degrees of `nodes` nodes.
+pub fn information(pmf: &[f64], scores: &[Vector], nodes: u32) -> Matrix {
+    let entry = |i: usize, j: usize| {
+        pmf.iter().zip(scores).map(|(chance, score)| chance * score[i] * score[j]).sum::<f64>()
+    };
+    [0, 1].map(|i| [0, 1].map(|j| f64::from(nodes) * entry(i, j)))
 }

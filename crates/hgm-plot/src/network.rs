@@ -24,7 +24,9 @@ fn layout(nodes: usize, edges: &[(u32, u32)]) -> Vec<[f32; 2]> {
             for (xs, ys) in x.chunks(8).zip(y.chunks(8)) {
                 for (lane, (other_x, other_y)) in xs.iter().zip(ys).enumerate() {
                     let (dx, dy) = (x[node] - other_x, y[node] - other_y);
-                    let strength = 1.0 / (dx * dx + dy * dy + 1e-4);
+                    // The second term keeps hubs with the same neighbours from overlapping.
+                    let near = 1.0 / (dx * dx + dy * dy + 1e-4);
+                    let strength = near + 0.4 * near * near;
                     (sums[0][lane], sums[1][lane]) =
                         (sums[0][lane] + dx * strength, sums[1][lane] + dy * strength);
                 }

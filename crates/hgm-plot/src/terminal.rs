@@ -6,9 +6,10 @@ const BAR: usize = 44;
 const ROWS: usize = 14;
 
 /// Bins of one width, or of doubling width if a long tail would leave most of those empty.
-fn bins(counts: &[f64]) -> Vec<Range<usize>> {
+fn bins(counts: &[f64], expected: &[f64]) -> Vec<Range<usize>> {
     let (total, end) = (counts.iter().sum::<f64>(), counts.len());
-    let start = counts.iter().position(|&count| count >= 0.5).unwrap_or(0);
+    let first = |counts: &[f64]| counts.iter().position(|&count| count >= 0.5);
+    let start = first(counts).unwrap_or(0).min(first(expected).unwrap_or(end));
     let width = (end - start).div_ceil(ROWS).max(1);
     let is_long_tailed =
         width > 1 && counts[start..start + 2 * width].iter().sum::<f64>() > 0.85 * total;
@@ -26,7 +27,7 @@ pub fn histogram(titles: [&str; 3], counts: &[f64], expected: Option<&[f64]>) ->
     let sum = |values: &[f64], bin: &Range<usize>| {
         values.iter().take(bin.end).skip(bin.start).fold(0.0, |a, b| a + b)
     };
-    let rows: Vec<_> = bins(counts)
+    let rows: Vec<_> = bins(counts, expected.unwrap_or_default())
         .into_iter()
         .map(|bin| (sum(counts, &bin), expected.map(|expected| sum(expected, &bin)), bin))
         .collect();
@@ -75,7 +76,7 @@ mod tests {
     fn bins_cover_every_value_once() {
         let long_tail: Vec<_> = (1..3000).map(|value| 1e6 / f64::from(value).powi(2)).collect();
         for counts in [vec![], vec![5.0], vec![0.0, 0.0, 3.0], vec![2.0; 100], long_tail] {
-            let bins = bins(&counts);
+            let bins = bins(&counts, &[]);
             assert!(bins.len() <= ROWS && bins.windows(2).all(|two| two[0].end == two[1].start));
             assert_eq!(
                 bins.into_iter().flatten().map(|value| counts[value]).sum::<f64>(),

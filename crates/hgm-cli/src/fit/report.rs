@@ -154,7 +154,7 @@ pub fn report(
     }
     if !misfits.is_empty() {
         text +=
-            "\nThe model does not fit this network, so the intervals, which assume it, mislead:\n";
+            "\nThe model does not fit this network, and any intervals above assume that it does:\n";
         text.extend(misfits.iter().map(|misfit| format!("- {misfit}\n")));
     }
     Ok(Report { text, json })
