@@ -95,14 +95,8 @@ fn every_help_ends_with_an_example_that_runs() {
     for command in commands.map(|command| if command == "help" { "" } else { command }) {
         let help = text(&folder.run(&format!("{command} --help")).stdout);
         let mut piped = Vec::new();
-        for stage in help
-            .trim_end()
-            .lines()
-            .last()
-            .unwrap()
-            .split(['|', '&'])
-            .filter(|stage| !stage.is_empty())
-        {
+        let (_, example) = help.split_once("Example:").unwrap();
+        for stage in example.trim().split(['|', '\n']) {
             folder.write("stdin", piped);
             let mut command = folder.command(stage.trim().strip_prefix("hgm ").unwrap());
             let output =

@@ -15,7 +15,7 @@ use crate::{Common, Report, fit, output, table};
 /// Test whether two networks, of any sizes, share α and β
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  hgm sample -n 300 --alpha 2 --beta 9 -o a.tsv && hgm sample -n 900 --alpha 2 --beta 9 -o - | hgm compare a.tsv -"
+    after_help = "Example:\n  hgm sample -n 300 --alpha 2 --beta 9 -o a.tsv\n  hgm sample -n 900 --alpha 2 --beta 9 -o - | hgm compare a.tsv -"
 )]
 pub struct Compare {
     /// The first network
