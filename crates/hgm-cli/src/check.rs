@@ -100,7 +100,7 @@ impl Check {
             "notes": notes,
         });
         output::present(common, &Report { text, json }, self.plot.as_deref(), || {
-            figures::check(&check)
+            Ok(figures::check(&check))
         })
     }
 }

@@ -44,8 +44,8 @@ impl Compare {
             )
             .into());
         }
-        let (mut fits, mut rows, mut remarks, mut networks, mut panels) =
-            (Vec::new(), vec![heading()], String::new(), Vec::new(), Vec::new());
+        let (mut fits, mut rows, mut remarks, mut networks) =
+            (Vec::new(), vec![heading()], String::new(), Vec::new());
         for (index, path) in [&self.first, &self.second].into_iter().enumerate() {
             self.input.node_count = self.node_counts.get(index).copied().or(self.input.node_count);
             let network = self.input.read(std::slice::from_ref(path), common)?;
@@ -58,10 +58,9 @@ impl Compare {
             remarks.extend(
                 notes(&fit).into_iter().chain(warning).map(|note| format!("{name}: {note}\n")),
             );
-            let estimate = fit.without_unseen.as_deref().unwrap_or(&fit).likelihood.ok();
+            let estimate = fit.standing().likelihood.ok();
             rows.push(estimate_row(&name, estimate));
             networks.push(json!({"nodes": fit.nodes, "likelihood": estimate_json(estimate), "misfits": misfits, "notes": notes(&fit)}));
-            panels.extend(figures::fit(&fit, None, None)?.panels);
             fits.push(fit);
         }
         let comparison = Comparison::of(&fits[0], &fits[1])?;
@@ -83,9 +82,12 @@ impl Compare {
         );
         let pooled = comparison.pooled.map(|[alpha, beta]| json!({"alpha": alpha, "beta": beta}));
         let json = json!({"p_value": comparison.p_value, "statistic": comparison.statistic, "pooled": pooled, "networks": networks});
-        output::present(common, &Report { text, json }, self.plot.as_deref(), || Figure {
-            panels,
-            columns: 2,
+        output::present(common, &Report { text, json }, self.plot.as_deref(), || {
+            let mut panels = Vec::new();
+            for fit in &fits {
+                panels.extend(figures::fit(fit, None, None)?.panels);
+            }
+            Ok(Figure { panels, columns: 2 })
         })
     }
 }

@@ -94,11 +94,11 @@ pub fn present(
     common: &Common,
     report: &Report,
     plot: Option<&Path>,
-    figure: impl FnOnce() -> Figure,
+    figure: impl FnOnce() -> std::result::Result<Figure, SampleError>,
 ) -> anyhow::Result<()> {
     if let Some(path) = plot {
         check_plot(path)?;
-        hgm_graphs::write_file(path, figure().to_svg().as_bytes())?;
+        hgm_graphs::write_file(path, figure()?.to_svg().as_bytes())?;
     }
     Ok(common.summarise(report, plot.is_some_and(is_stdout))?)
 }

@@ -32,7 +32,7 @@ impl Stats {
         let stats = analysis::Stats::of(&network.graph)?;
         let report = Report { text: text(&network, &stats), json: json(&network, &stats) };
         output::present(common, &report, self.plot.as_deref(), || {
-            figures::degrees(Some(&stats.degrees), &[])
+            Ok(figures::degrees(Some(&stats.degrees), &[]))
         })
     }
 }

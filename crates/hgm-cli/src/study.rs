@@ -93,7 +93,7 @@ impl Study {
         }
         let json = json!({"replicates": self.replicates, "seed": seed, "studies": sizes});
         output::present(common, &Report { text, json }, self.plot.as_deref(), || {
-            figures::study(&studies)
+            Ok(figures::study(&studies))
         })
     }
 }

@@ -122,7 +122,7 @@ impl Theory {
             text += &format!("\n{}", plot::histogram(["degree", "nodes", ""], &nodes, None));
         }
         output::present(common, &Report { text, json }, self.plot.as_deref(), || {
-            figures::degrees(None, &[("", &pmf)])
+            Ok(figures::degrees(None, &[("", &pmf)]))
         })
     }
 }

@@ -4,7 +4,7 @@ use hgm_core::Result;
 
 use crate::Fit;
 use crate::likelihood::{information, total_score};
-use crate::newton::{Matrix, Optimum, Vector, inverse, maximise, times};
+use crate::newton::{Matrix, Optimum, Vector, clamp_alpha, inverse, maximise, times};
 
 /// A score test of one α and β for two networks of any sizes.
 ///
@@ -29,16 +29,14 @@ impl Comparison {
             (first.usable("the first network")?, second.usable("the second network")?);
         let both =
             |at| Ok(first.0.likelihood_at_nodes().at(at)? + second.0.likelihood_at_nodes().at(at)?);
-        let with_alpha =
-            |at: Vector, low: f64, high: f64| at.map(|log| log - at[0] + at[0].clamp(low, high));
-        let [start, other] = [first.1, second.1].map(|at| with_alpha(at, -3.0, 4.0));
+        let [start, other] = [first.1, second.1].map(|at| clamp_alpha(at, -3.0, 4.0));
         let (at, pooled) =
             match maximise(both, [start[0].midpoint(other[0]), start[1].midpoint(other[1])])? {
                 Optimum::Interior(at, _) => (at, Some(at.map(f64::exp))),
                 Optimum::Rising(at) | Optimum::Falling(at) => (at, None),
             };
         // Nearer to a limit, the slope along the ridge would be lost in rounding.
-        let at = with_alpha(at, -8.0, 8.0);
+        let at = clamp_alpha(at, -8.0, 8.0);
         let ((step, covariance), (other_step, other_covariance)) =
             (scoring_step(first.0, at)?, scoring_step(second.0, at)?);
         let difference = [0, 1].map(|k| step[k] - other_step[k]);

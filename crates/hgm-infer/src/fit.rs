@@ -6,7 +6,7 @@ use hgm_core::theory::{Estimate, MomentFailure, moment_estimate};
 use hgm_core::{Error, Hierarchical, Result};
 
 use crate::likelihood::{Degrees, Likelihood};
-use crate::newton::{Optimum, Vector, inverse, maximise};
+use crate::newton::{Optimum, Vector, clamp_alpha, inverse, maximise};
 
 /// The α that stands for the Erdős–Rényi limit.
 const LIMIT_ALPHA: f64 = 1e9;
@@ -115,7 +115,7 @@ impl Fit {
         let s = fit.likelihood_at_nodes().scale();
         let mut at =
             moments.map_or([1.0, (1.0 - s) / s], |estimate| estimate.values()).map(f64::ln);
-        at = at.map(|log| log - at[0] + at[0].clamp(-3.0, 6.0));
+        at = clamp_alpha(at, -3.0, 6.0);
 
         // The unseen nodes change the density, which changes the fit a little, and so on.
         for _ in 0..100 {
@@ -183,9 +183,14 @@ impl Fit {
         Likelihood { degrees: &self.degrees, nodes: self.nodes }
     }
 
-    /// The fit that stands for this one in tests, and where its search ended.
+    /// The fit that later results go by: [`Self::without_unseen`] if there is one, or else this.
+    pub fn standing(&self) -> &Self {
+        self.without_unseen.as_deref().unwrap_or(self)
+    }
+
+    /// The standing fit, and where its search ended.
     pub(crate) fn usable(&self, parameter: &'static str) -> Result<(&Self, Vector)> {
-        let fit = self.without_unseen.as_deref().unwrap_or(self);
+        let fit = self.standing();
         let reason = || fit.likelihood.err().map(|failure| failure.to_string()).unwrap_or_default();
         fit.at.map(|at| (fit, at)).ok_or_else(|| {
             Error::Unanswerable(format!("{parameter} has no fit to go by: {}", reason()))

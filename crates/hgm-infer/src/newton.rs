@@ -21,6 +21,11 @@ pub fn times(matrix: Matrix, vector: Vector) -> Vector {
     matrix.map(|row| row[0] * vector[0] + row[1] * vector[1])
 }
 
+/// Moves ln α into `low..=high`, keeping β/α.
+pub fn clamp_alpha(at: Vector, low: f64, high: f64) -> Vector {
+    at.map(|log| log - at[0] + at[0].clamp(low, high))
+}
+
 pub enum Optimum {
     /// A peak, and the negative Hessian there.
     Interior(Vector, Matrix),

@@ -75,7 +75,6 @@ impl Fit {
             em.as_ref(),
             posterior.as_ref().map(|posterior| (posterior, seed)),
         )?;
-        let figure = figures::fit(&fit, em.as_ref(), posterior.as_ref())?;
         if let Some(path) = &self.theta_out {
             match &network {
                 Some(network) => write_latents(
@@ -90,7 +89,9 @@ impl Fit {
         if self.theta_out.as_deref().is_some_and(output::is_stdout) && self.plot.is_none() {
             return Ok(common.summarise(&report, true)?);
         }
-        output::present(common, &report, self.plot.as_deref(), || figure)
+        output::present(common, &report, self.plot.as_deref(), || {
+            figures::fit(&fit, em.as_ref(), posterior.as_ref())
+        })
     }
 
     fn of_sequence(&self, sequence: &[u32]) -> Result<infer::Fit, SampleError> {

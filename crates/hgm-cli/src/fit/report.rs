@@ -56,7 +56,7 @@ pub fn notes(fit: &Fit) -> Vec<String> {
     if fit.without_unseen.is_some() {
         notes.push("What follows from the fit takes the nodes seen to be all.".to_owned());
     }
-    let standing = fit.without_unseen.as_deref().unwrap_or(fit);
+    let standing = fit.standing();
     if let (Err(Failure::TooEven | Failure::Empty | Failure::Complete), Some(density)) =
         (standing.likelihood, standing.density())
     {
