@@ -33,7 +33,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let start = Instant::now();
     let values: Vec<f64> = match measure.as_str() {
         "assortativity" => Mixing::of(&graph)?.assortativity.into_iter().collect(),
-        "components" => vec![Components::of(&graph).sizes.into_iter().max().unwrap_or(0).into()],
+        "components" => {
+            vec![Components::of(&graph, &())?.sizes.into_iter().max().unwrap_or(0).into()]
+        }
         "diameter" => vec![hgm_analysis::diameter(&graph, &())?.into()],
         "modularity" => Quality::of(&graph, &blocks)?.modularity.into_iter().collect(),
         "label" => values(Propagation::of(&graph, &known, false, &())?.labels),

@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let graph = io::read(&[path], &io::ReadOptions::default())?.graph;
     let (seconds, start) = (start.elapsed().as_secs_f64(), Instant::now());
     if std::env::args().len() > 2 {
-        let triangles = analysis::triangles(&graph)?;
+        let triangles = analysis::triangles(&graph, &())?;
         println!("{} {triangles}", start.elapsed().as_secs_f64());
     } else {
         println!(

@@ -63,7 +63,7 @@ fn power_laws() -> Result<()> {
             Mark::Line,
             line,
         ));
-        let fit = Fit::of_family(degrees, Family::Pareto, None)?;
+        let fit = Fit::of_family(degrees, Family::Pareto, None, &())?;
         println!("Pareto {exponent}: {:.3?}", fit.parameters()?.map(|both| both[0]));
     }
     save_row("pareto.svg", panels)
@@ -130,7 +130,7 @@ fn main() -> Result<()> {
     save("5.svg", &figures::study(&[study]).to_svg())?;
 
     let graph = hgm_graphs::sample(&Hierarchical::new(1000, 2.0, 7.0)?, 1, Backend::Cpu)?;
-    let em = Em::run(&graph, &Fit::of(Degrees::of(&graph, true)?)?, &())?;
+    let em = Em::run(&graph, &Fit::of(Degrees::of(&graph, true)?, &())?, &())?;
     println!(
         "EM: {:.2?} after {} sweeps",
         em.estimate.map(|estimate| estimate.values()),
@@ -146,7 +146,7 @@ fn main() -> Result<()> {
             &[Path::new(&folder).join(format!("{name}.mtx"))],
             &io::ReadOptions::default(),
         )?;
-        let fit = Fit::of(Degrees::of(&network.graph, true)?)?;
+        let fit = Fit::of(Degrees::of(&network.graph, true)?, &())?;
         let [moments, likelihood] = [fit.moments, fit.likelihood]
             .map(|estimate| estimate.ok().map(|estimate| estimate.values()).unwrap_or_default());
         println!("{name}: moments {moments:.3?}, likelihood {likelihood:.3?}");

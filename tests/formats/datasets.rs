@@ -13,7 +13,7 @@ fn every_downloaded_file_has_its_counts() {
     assert!(index.lines().count() > 12);
     for cells in index.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>()) {
         let network = io::read(&[folder.join(cells[0])], &ReadOptions::default()).unwrap();
-        let stats = Stats::of(&network.graph).unwrap();
+        let stats = Stats::of(&network.graph, &()).unwrap();
         assert_eq!(
             [stats.nodes.into(), stats.edges, stats.wedges, stats.triangles]
                 .map(|count| count.to_string()),

@@ -20,7 +20,7 @@ fn planted(size: u32, kind: BlockKind, [within, between]: [f64; 2], law: &str) -
 fn fitted(model: &BlockModel, kind: BlockKind, seed: u64) -> (Graph, BlockFit) {
     let graph = hgm_graphs::sample(model, seed, Backend::Cpu).unwrap();
     let labels = (0..model.nodes()).map(|node| model.blocks().of(node) as u32).collect();
-    let fit = BlockFit::of(&graph, labels, kind).unwrap();
+    let fit = BlockFit::of(&graph, labels, kind, &()).unwrap();
     (graph, fit)
 }
 
@@ -29,7 +29,7 @@ fn two_separate_triangles_have_probabilities_one_and_zero() {
     let pairs = vec![vec![[0, 2], [2, 4], [4, 0], [1, 3], [3, 5], [5, 1]]];
     let graph = Graph::from_pairs(6, pairs, false).unwrap().0;
     for kind in BlockKind::ALL {
-        let fit = BlockFit::of(&graph, vec![0, 1, 0, 1, 0, 1], kind).unwrap();
+        let fit = BlockFit::of(&graph, vec![0, 1, 0, 1, 0, 1], kind, &()).unwrap();
         assert_eq!(fit.probabilities, [[1.0, 0.0], [0.0, 1.0]], "{kind}");
         assert_eq!(fit.model().unwrap().expected_edges(), 6.0);
     }
@@ -106,9 +106,13 @@ fn checks_keep_their_level_and_have_power() {
     let graph =
         hgm_graphs::sample(&planted(100, BlockKind::Stochastic, [0.15, 0.01], ""), 1, Backend::Cpu)
             .unwrap();
-    let fit =
-        BlockFit::of(&graph, (0..400).map(|node| node % 2).collect(), BlockKind::DegreeCorrected)
-            .unwrap();
+    let fit = BlockFit::of(
+        &graph,
+        (0..400).map(|node| node % 2).collect(),
+        BlockKind::DegreeCorrected,
+        &(),
+    )
+    .unwrap();
     assert_eq!(Check::of_blocks(&graph, &fit, true, Some(99), 1, &()).unwrap().p_value, 0.01);
 }
 

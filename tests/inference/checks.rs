@@ -60,7 +60,7 @@ fn compare_keeps_its_level_and_has_power() {
                     sample(sizes[0], alpha, beta, 2 * seed),
                     sample(sizes[1], alpha, other, 2 * seed + 1),
                 );
-                Comparison::of(&fit(&first, is_complete), &fit(&second, is_complete))
+                Comparison::of(&fit(&first, is_complete), &fit(&second, is_complete), &())
                     .unwrap()
                     .p_value
                     <= 0.05

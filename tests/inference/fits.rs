@@ -46,7 +46,7 @@ fn the_likelihood_matches_the_reference() {
         }
         assert!(
             !["Fan", "Football", "Polbooks"].contains(&row[0])
-                || !fit.misfits(Some(&graph)).unwrap().is_empty(),
+                || !fit.misfits(Some(&graph), &()).unwrap().is_empty(),
             "{}",
             row[0]
         );
@@ -93,7 +93,8 @@ fn unseen_isolated_nodes_are_allowed_for() {
         (seen.likelihood.unwrap().alpha - 0.5).abs() < 0.05 && seen.nodes.abs_diff(20_000) < 1000,
         "{seen:?}"
     );
-    let ignoring = Fit::of(Degrees::new(seen.degrees.counts().clone(), true).unwrap()).unwrap();
+    let ignoring =
+        Fit::of(Degrees::new(seen.degrees.counts().clone(), true).unwrap(), &()).unwrap();
     assert!((ignoring.likelihood.unwrap().alpha - 1.46).abs() < 0.08);
     for (index, truth) in [(0, 1.0), (1, 30.0)] {
         let covers = |seed| {
@@ -124,7 +125,7 @@ fn graphs_without_an_answer_say_why() {
     let star = fit(&graph(40, |_, j| j == 0), true);
     assert!(
         star.moments == Err(Failure::TooUneven)
-            && star.misfits(None).unwrap().contains(&Misfit::LargestDegree(39))
+            && star.misfits(None, &()).unwrap().contains(&Misfit::LargestDegree(39))
     );
 }
 
@@ -133,7 +134,7 @@ fn a_true_model_is_rarely_said_to_misfit() {
     for (nodes, alpha, beta) in [(100, 2.0, 5.0), (300, 0.3, 2.0), (3000, 1.0, 30.0)] {
         let is_flagged = |seed| {
             let graph = sample(nodes, alpha, beta, seed);
-            !fit(&graph, true).misfits(Some(&graph)).unwrap().is_empty()
+            !fit(&graph, true).misfits(Some(&graph), &()).unwrap().is_empty()
         };
         assert!(rate(500, is_flagged) < 0.02);
     }
@@ -149,8 +150,8 @@ proptest! {
         for estimate in [fit.moments, fit.likelihood].into_iter().flatten() {
             prop_assert!(estimate.values().iter().chain(&estimate.log_errors()).all(|value| value.is_finite() && *value > 0.0), "{estimate:?}");
         }
-        fit.misfits(Some(&graph)).unwrap();
-        if let Ok(comparison) = hgm_graphs::infer::Comparison::of(&fit, &fit) {
+        fit.misfits(Some(&graph), &()).unwrap();
+        if let Ok(comparison) = hgm_graphs::infer::Comparison::of(&fit, &fit, &()) {
             prop_assert!(comparison.p_value > 0.99, "{comparison:?}");
             prop_assert!(fit.latents().unwrap().iter().flatten().all(|latent| (0.0..=1.0 + 1e-9).contains(&latent.mean)));
         }

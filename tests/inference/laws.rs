@@ -17,7 +17,7 @@ fn sample(model: &Hierarchical, seed: u64) -> Graph {
 }
 
 fn fit(graph: &Graph, is_complete: bool, family: Family) -> Fit {
-    Fit::of_family(Degrees::of(graph, is_complete).unwrap(), family, None).unwrap()
+    Fit::of_family(Degrees::of(graph, is_complete).unwrap(), family, None, &()).unwrap()
 }
 
 #[test]
@@ -71,8 +71,8 @@ fn clipped_theory_matches_simulation() {
                 sum(&|degree| (degree - theory.mean_degree).powi(2) / 30.0),
                 sum(&|degree| degree * (degree - 1.0) / 2.0),
                 sum(&|degree| f64::from(degree == 0.0)),
-                triangles(&graph).unwrap() as f64,
-                four_cycles(&graph).unwrap() as f64,
+                triangles(&graph, &()).unwrap() as f64,
+                four_cycles(&graph, &()).unwrap() as f64,
             ]
         };
         let all: Vec<_> = (0..4000).map(measure).collect();
@@ -124,7 +124,7 @@ fn ranking_finds_the_law_and_the_exponent() {
     for law in ["uniform:0.002,0.03", "log-normal:1,0.008", "pareto:2.1,0.002", "pareto:2.5,0.004"]
     {
         let model = model(100_000, law);
-        let fits = Fit::ranked(&Degrees::of(&sample(&model, 1), true).unwrap(), None).unwrap();
+        let fits = Fit::ranked(&Degrees::of(&sample(&model, 1), true).unwrap(), None, &()).unwrap();
         assert_eq!(fits[0].family(), model.law().family());
         let (ours, truth) =
             (fits[0].parameters().unwrap().unwrap()[0], model.law().parameters()[0].1);
@@ -146,7 +146,7 @@ fn every_law_answers_for_degenerate_networks() {
     for pairs in [Vec::new(), vec![[0, 1]], star, clique, ring] {
         let graph = Graph::from_pairs(40, vec![pairs], false).unwrap().0;
         for is_complete in [true, false] {
-            for fit in Fit::ranked(&Degrees::of(&graph, is_complete).unwrap(), None).unwrap() {
+            for fit in Fit::ranked(&Degrees::of(&graph, is_complete).unwrap(), None, &()).unwrap() {
                 assert_eq!(fit.parameters().unwrap().err(), fit.failure());
                 assert!(
                     fit.pmf()

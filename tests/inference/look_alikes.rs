@@ -7,7 +7,7 @@ use hgm_graphs::{Backend, Graph};
 use crate::{datasets, sample};
 
 fn likeness(graph: &Graph, is_complete: bool) -> [f64; 3] {
-    figures(Likeness::of(graph, Degrees::of(graph, is_complete).unwrap().counts()).unwrap())
+    figures(Likeness::of(graph, Degrees::of(graph, is_complete).unwrap().counts(), &()).unwrap())
 }
 
 fn figures(of: Likeness) -> [f64; 3] {
@@ -19,9 +19,13 @@ fn are_within(share: f64, ours: [f64; 3], theirs: [f64; 3]) -> bool {
 }
 
 fn look_alike(graph: &Graph, is_complete: bool, times: u32, family: Family) -> (LookAlike, Graph) {
-    let like =
-        LookAlike::of(&Degrees::of(graph, is_complete).unwrap(), times * graph.nodes(), family)
-            .unwrap();
+    let like = LookAlike::of(
+        &Degrees::of(graph, is_complete).unwrap(),
+        times * graph.nodes(),
+        family,
+        &(),
+    )
+    .unwrap();
     let sampled = hgm_graphs::sample(&like.model, 1, Backend::Cpu).unwrap();
     (like, sampled)
 }
@@ -65,7 +69,8 @@ fn hubs_keep_their_degrees_where_products_are_clipped() {
         "pareto:2.1,0.01".parse::<hgm_core::Law>().unwrap(),
     );
     let graph = hgm_graphs::sample(&model, 1, Backend::Cpu).unwrap();
-    let like = LookAlike::of(&Degrees::of(&graph, true).unwrap(), 5000, Family::Empirical).unwrap();
+    let like =
+        LookAlike::of(&Degrees::of(&graph, true).unwrap(), 5000, Family::Empirical, &()).unwrap();
     assert!(are_within(0.05, figures(like.likeness().unwrap()), likeness(&graph, true)));
 }
 
@@ -74,7 +79,8 @@ fn a_dense_network_keeps_its_spread_at_any_size() {
     let graph = sample(600, 100.0, 30.0, 1);
     for nodes in [600, 1200] {
         let like =
-            LookAlike::of(&Degrees::of(&graph, true).unwrap(), nodes, Family::Empirical).unwrap();
+            LookAlike::of(&Degrees::of(&graph, true).unwrap(), nodes, Family::Empirical, &())
+                .unwrap();
         assert!(
             are_within(0.05, figures(like.likeness().unwrap()), likeness(&graph, true)),
             "{nodes}"

@@ -21,7 +21,7 @@ fn sample(nodes: u32, alpha: f64, beta: f64, seed: u64) -> Graph {
 }
 
 fn fit(graph: &Graph, is_complete: bool) -> Fit {
-    Fit::of(Degrees::of(graph, is_complete).unwrap()).unwrap()
+    Fit::of(Degrees::of(graph, is_complete).unwrap(), &()).unwrap()
 }
 
 /// The share of seeds for which `holds`.

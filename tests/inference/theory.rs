@@ -53,12 +53,12 @@ fn expected_counts_match_sampled_graphs() {
     let theory = Theory::of(&Hierarchical::new(12, 1.5, 1.5).unwrap()).unwrap();
     let counts = (0..100_000).map(|seed| {
         let graph = sample(12, 1.5, 1.5, seed);
-        let stats = Stats::of(&graph).unwrap();
+        let stats = Stats::of(&graph, &()).unwrap();
         [
             stats.edges,
             stats.wedges,
             stats.triangles,
-            four_cycles(&graph).unwrap() as u64,
+            four_cycles(&graph, &()).unwrap() as u64,
             stats.degrees.isolated().into(),
         ]
         .map(|count| count as f64)
@@ -85,5 +85,5 @@ fn assortativity_matches_networkx_on_the_karate_club() {
     assert!(
         (Mixing::of(&graph).unwrap().assortativity.unwrap() + 0.475_613_097_684_614).abs() < 1e-12
     );
-    assert_eq!(four_cycles(&graph).unwrap(), 154);
+    assert_eq!(four_cycles(&graph, &()).unwrap(), 154);
 }

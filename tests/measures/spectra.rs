@@ -11,7 +11,7 @@ use crate::{
 };
 
 fn largest_component(graph: &Graph) -> Graph {
-    let components = Components::of(graph);
+    let components = Components::of(graph, &()).unwrap();
     subgraph(&graph.undirected().unwrap(), &components.members(components.by_size()[0]))
         .unwrap()
         .into_owned()

@@ -1,6 +1,6 @@
 //! Connected components.
 
-use hgm_core::Graph;
+use hgm_core::{Graph, Monitor, Result};
 
 /// The connected components of a graph, ignoring directions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub struct Components {
 
 impl Components {
     /// Finds them by union and find, in nearly O(n + m) time.
-    pub fn of(graph: &Graph) -> Self {
+    pub fn of(graph: &Graph, monitor: &dyn Monitor) -> Result<Self> {
         // A parent never has a higher number than its child.
         let mut parents: Vec<u32> = (0..graph.nodes()).collect();
         let root = |parents: &mut [u32], mut node: u32| {
@@ -24,6 +24,9 @@ impl Components {
             node
         };
         for node in 0..graph.nodes() {
+            if node % 4096 == 0 {
+                monitor.check()?;
+            }
             let mut own = root(&mut parents, node);
             for &other in graph.listed(node) {
                 if parents[other as usize] != own {
@@ -42,7 +45,7 @@ impl Components {
             labels[node] = if parent == node { sizes.len() as u32 - 1 } else { labels[parent] };
             sizes[labels[node] as usize] += 1;
         }
-        Self { labels, sizes }
+        Ok(Self { labels, sizes })
     }
 
     /// The components from the largest down. Of equal ones, the earlier comes first.

@@ -41,7 +41,7 @@ impl Embedding {
         if graph.edges() == 0 {
             return Err(Error::Unanswerable("a graph without edges has no coordinates".to_owned()));
         }
-        let (graph, components) = (graph.undirected()?, Components::of(graph));
+        let (graph, components) = (graph.undirected()?, Components::of(graph, monitor)?);
         let nodes = components.members(components.by_size()[0]);
         let most = MOST_DIMENSIONS.min(nodes.len() - 1);
         if !(1..=most).contains(&dimensions) {

@@ -1,6 +1,6 @@
 //! A first description of a network.
 
-use hgm_core::{Graph, Result};
+use hgm_core::{Graph, Monitor, Result};
 
 use crate::centrality::in_degrees;
 use crate::{Components, DegreeCounts, Mixing, triangles};
@@ -35,13 +35,13 @@ pub struct Stats {
 
 impl Stats {
     /// Measures `graph`.
-    pub fn of(graph: &Graph) -> Result<Self> {
+    pub fn of(graph: &Graph, monitor: &dyn Monitor) -> Result<Self> {
         let (nodes, edges, simple) = (graph.nodes(), graph.edges(), graph.undirected()?);
         let (triangles, (components, degrees)) = rayon::join(
-            || triangles(&simple),
-            || (Components::of(&simple), simple.degrees().collect::<DegreeCounts>()),
+            || triangles(&simple, monitor),
+            || (Components::of(&simple, monitor), simple.degrees().collect::<DegreeCounts>()),
         );
-        let (triangles, wedges) = (triangles?, degrees.wedges());
+        let (triangles, components, wedges) = (triangles?, components?, degrees.wedges());
         let directed_degrees = graph
             .is_directed()
             .then(|| [graph.degrees().collect(), in_degrees(graph).into_iter().collect()]);
@@ -88,11 +88,11 @@ mod tests {
                     reached.iter_mut().filter(|set| **set >> via & 1 == 1).for_each(|set| *set |= onward);
                 }
                 let graph = Graph::from_pairs(nodes, vec![pairs], directed).unwrap().0;
-                let (stats, labels) = (Stats::of(&graph).unwrap(), Components::of(&graph).labels);
-                prop_assert_eq!(2 * crate::four_cycles(&graph).unwrap(), u128::from(opposite));
+                let (stats, labels) = (Stats::of(&graph, &()).unwrap(), Components::of(&graph, &()).unwrap().labels);
+                prop_assert_eq!(2 * crate::four_cycles(&graph, &()).unwrap(), u128::from(opposite));
     let mut padded = graph.clone();
     padded.grow(9000);
-    prop_assert_eq!(2 * crate::four_cycles(&padded).unwrap(), u128::from(opposite));
+    prop_assert_eq!(2 * crate::four_cycles(&padded, &()).unwrap(), u128::from(opposite));
                 prop_assert_eq!((stats.wedges, 3 * stats.triangles), (wedges, closed));
                 prop_assert_eq!(stats.largest_component, reached.iter().map(|set| set.count_ones()).max().unwrap());
                 prop_assert!((0..nodes as usize).all(|a| (0..a).all(|b| (labels[a] == labels[b]) == (reached[a] == reached[b]))));

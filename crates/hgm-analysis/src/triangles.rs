@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hgm_core::simd::prefetch;
-use hgm_core::{Graph, Result, memory};
+use hgm_core::{Graph, Monitor, Result, memory};
 use rayon::prelude::*;
 
 use crate::work::share;
@@ -15,15 +15,15 @@ const CHUNK: usize = 1 << 10;
 ///
 /// Each edge is pointed at its end of higher degree, so that no node has many arcs even among
 /// hubs. A triangle is then two arcs from one node whose heads are joined.
-pub fn triangles(graph: &Graph) -> Result<u64> {
+pub fn triangles(graph: &Graph, monitor: &dyn Monitor) -> Result<u64> {
     let graph = graph.undirected()?;
-    let arcs = Arcs::of(&graph)?;
+    let arcs = Arcs::of(&graph, monitor)?;
     let (nodes, words) = (graph.nodes() as usize, graph.nodes().div_ceil(64) as usize);
     let count = |(is_head, total): &mut (Vec<u64>, u64), nodes: Range<usize>| {
         *total += nodes.map(|node| arcs.triangles_from(node, is_head)).sum::<u64>();
-        Ok(())
+        monitor.check()
     };
-    let workers = share(nodes, CHUNK / 8, CHUNK, || (vec![0; words], 0), count)?;
+    let workers = share(nodes, CHUNK / 32, CHUNK, || (vec![0; words], 0), count)?;
     Ok(workers.iter().map(|worker| worker.1).sum())
 }
 
@@ -33,7 +33,7 @@ struct Arcs {
 }
 
 impl Arcs {
-    fn of(graph: &Graph) -> Result<Self> {
+    fn of(graph: &Graph, monitor: &dyn Monitor) -> Result<Self> {
         // Degrees rounded to a byte keep the bound, and stay in the cache.
         let rounded = |degree: u32| if degree < 32 { degree } else { ((degree as f32).to_bits() >> 20) - (132 << 3) + 32 } as u8;
         let classes: Vec<u8> = graph.degrees().map(rounded).collect();
@@ -51,9 +51,9 @@ impl Arcs {
                 }
                 *end = len;
             }
-            heads[..len].to_vec()
+            monitor.check().map(|()| heads[..len].to_vec())
         });
-        let parts: Vec<_> = parts.collect();
+        let parts: Vec<_> = parts.collect::<Result<_>>()?;
         let (mut heads, mut before) = (memory::zeroed(graph.edges() as usize)?, 0);
         for (part, ends) in parts.into_iter().zip(offsets[1..].chunks_mut(CHUNK)) {
             heads[before..][..part.len()].copy_from_slice(&part);

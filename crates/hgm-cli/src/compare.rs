@@ -51,9 +51,9 @@ impl Compare {
         for (index, path) in [&self.first, &self.second].into_iter().enumerate() {
             self.input.node_count = self.node_counts.get(index).copied().or(self.input.node_count);
             let network = self.input.read(std::slice::from_ref(path), common)?;
-            let (fit, name) = (Fit::of(degrees_of(&network)?)?, path.display().to_string());
+            let (fit, name) = (Fit::of(degrees_of(&network)?, &())?, path.display().to_string());
             let misfits: Vec<_> =
-                fit.misfits(Some(&network.graph))?.iter().map(ToString::to_string).collect();
+                fit.misfits(Some(&network.graph), &())?.iter().map(ToString::to_string).collect();
             let warning = (!misfits.is_empty()).then(|| {
                 format!("The test assumes the model, which does not fit: {}.", misfits.join("; "))
             });
@@ -65,7 +65,7 @@ impl Compare {
             networks.push(json!({"nodes": fit.nodes, "likelihood": estimate_json(estimate), "misfits": misfits, "notes": notes(&fit)}));
             fits.push(fit);
         }
-        let comparison = Comparison::of(&fits[0], &fits[1])?;
+        let comparison = Comparison::of(&fits[0], &fits[1], &())?;
         rows.extend(
             comparison.pooled.map(|[alpha, beta]| {
                 table::row!["both together", rounded(alpha), "", rounded(beta)]

@@ -37,7 +37,7 @@ impl Stats {
     pub fn run(&self, common: &Common) -> anyhow::Result<()> {
         let network = self.input.read(&self.files, common)?;
         let (graph, labels) = (&network.graph, self.labels.read(&network, &self.input)?);
-        let stats = analysis::Stats::of(graph)?;
+        let stats = analysis::Stats::of(graph, &())?;
         let diameter = self
             .diameter
             .then(|| analysis::diameter(graph, &Progress::new(common.quiet)))

@@ -50,8 +50,8 @@ impl Fitted {
         max_degree: Option<f64>,
     ) -> Result<Self> {
         Ok(Self::Hierarchical(match family {
-            Some(family) => vec![Fit::of_family(degrees, family, max_degree)?],
-            None => Fit::ranked(&degrees, max_degree)?,
+            Some(family) => vec![Fit::of_family(degrees, family, max_degree, &())?],
+            None => Fit::ranked(&degrees, max_degree, &())?,
         }))
     }
 
@@ -72,7 +72,7 @@ impl Fitted {
         let Labels { partition, mut names } = labels;
         let blocks = partition.iter().map(|label| label.unwrap_or(names.len() as u32)).collect();
         names.extend((partition.unlabelled() > 0).then(|| UNLABELLED.to_owned()));
-        Ok(Self::Blocks(Box::new(BlockFit::of(&network.graph, blocks, kind)?), names))
+        Ok(Self::Blocks(Box::new(BlockFit::of(&network.graph, blocks, kind, &())?), names))
     }
 
     /// A block model with `k` estimated communities, or with a suggested number.

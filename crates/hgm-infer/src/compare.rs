@@ -1,6 +1,6 @@
 //! Tests whether two networks share α and β.
 
-use hgm_core::Result;
+use hgm_core::{Monitor, Result};
 
 use crate::Fit;
 use crate::likelihood::{information, total_score};
@@ -24,18 +24,21 @@ pub struct Comparison {
 
 impl Comparison {
     /// Compares two fitted networks.
-    pub fn of(first: &Fit, second: &Fit) -> Result<Self> {
+    pub fn of(first: &Fit, second: &Fit, monitor: &dyn Monitor) -> Result<Self> {
         [first, second].into_iter().try_for_each(|fit| fit.require_beta("a comparison"))?;
         let (first, second) =
             (first.usable("the first network")?, second.usable("the second network")?);
         let both =
             |at| Ok(first.0.likelihood_at_nodes().at(at)? + second.0.likelihood_at_nodes().at(at)?);
         let [start, other] = [first.1, second.1].map(|at| clamp_alpha(at, -3.0, 4.0));
-        let (at, pooled) =
-            match maximise(both, [start[0].midpoint(other[0]), start[1].midpoint(other[1])])? {
-                Optimum::Interior(at, _) => (at, Some(at.map(f64::exp))),
-                Optimum::Rising(at) | Optimum::Falling(at) => (at, None),
-            };
+        let (at, pooled) = match maximise(
+            both,
+            [start[0].midpoint(other[0]), start[1].midpoint(other[1])],
+            monitor,
+        )? {
+            Optimum::Interior(at, _) => (at, Some(at.map(f64::exp))),
+            Optimum::Rising(at) | Optimum::Falling(at) => (at, None),
+        };
         // Nearer to a limit, the slope along the ridge would be lost in rounding.
         let at = clamp_alpha(at, -8.0, 8.0);
         let ((step, covariance), (other_step, other_covariance)) =

@@ -110,9 +110,11 @@ impl Em {
         let (mut trace, mut points, mut strangers) =
             (vec![[1.0, (1.0 - s) / s]], blank_points(33), vec![0.0; terms]);
         while let Some(&shapes) = trace.last().filter(|_| trace.len() <= MOST_SWEEPS) {
-            monitor.check()?;
             let mut logs = [0.0; 2];
             for (&(node, neighbours, copies), mode) in members.iter().zip(&mut modes) {
+                if node % 256 == 0 || neighbours.is_empty() {
+                    monitor.check()?;
+                }
                 strangers.copy_from_slice(&totals);
                 for other in neighbours.iter().map(|&other| other as usize).chain([node]) {
                     strangers

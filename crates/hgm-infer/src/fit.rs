@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use hgm_core::law::Family;
 use hgm_core::theory::{Estimate, MomentFailure, moment_estimate};
-use hgm_core::{Error, Result};
+use hgm_core::{Error, Monitor, Result};
 
 use crate::Failure;
 use crate::coordinates::Candidates;
@@ -42,12 +42,16 @@ pub struct Fit {
 impl Fit {
     /// Fits the Beta law by both estimators. The time depends on the largest degree, not on the
     /// number of nodes.
-    pub fn of(degrees: Degrees) -> Result<Self> {
-        Self::among(degrees, Candidates::default())
+    pub fn of(degrees: Degrees, monitor: &dyn Monitor) -> Result<Self> {
+        Self::among(degrees, Candidates::default(), monitor)
     }
 
-    pub(crate) fn among(degrees: Degrees, candidates: Candidates) -> Result<Self> {
-        let mut fit = Self::search(degrees, candidates)?;
+    pub(crate) fn among(
+        degrees: Degrees,
+        candidates: Candidates,
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
+        let mut fit = Self::search(degrees, candidates, monitor)?;
         fit.log_likelihood = fit.at.map(|at| fit.likelihood_at_nodes().at(at)).transpose()?;
         let [alpha, beta] = fit.at.unwrap_or_default().map(f64::exp);
         fit.likelihood = fit.peak.map(|covariance| Estimate { alpha, beta, covariance });
@@ -60,7 +64,7 @@ impl Fit {
         Ok(fit)
     }
 
-    fn search(degrees: Degrees, candidates: Candidates) -> Result<Self> {
+    fn search(degrees: Degrees, candidates: Candidates, monitor: &dyn Monitor) -> Result<Self> {
         let counts = degrees.counts();
         let (seen, edges) = (counts.nodes(), counts.edges());
         let moments = if edges == 0.0 && !degrees.is_complete() {
@@ -99,7 +103,7 @@ impl Fit {
             {
                 Optimum::Rising(limit)
             } else {
-                maximise(|at| likelihood.at(at), at)?
+                maximise(|at| likelihood.at(at), at, monitor)?
             };
             let (outcome, end) = match optimum {
                 Optimum::Interior(at, curvature) => (Ok(inverse(curvature)), at),
@@ -126,8 +130,11 @@ impl Fit {
             if outcome == Err(Failure::UnseenUnbounded)
                 || nodes > (1e3 * f64::from(seen)).min(u32::MAX.into())
             {
-                let without_unseen =
-                    Self::among(Degrees::new(fit.degrees.counts().clone(), true)?, candidates)?;
+                let without_unseen = Self::among(
+                    Degrees::new(fit.degrees.counts().clone(), true)?,
+                    candidates,
+                    monitor,
+                )?;
                 let failure = if outcome == Err(Failure::TooEven) {
                     Failure::TooEven
                 } else {

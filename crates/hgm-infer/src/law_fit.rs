@@ -2,7 +2,7 @@
 
 use hgm_core::law::{Family, Law, Shape};
 use hgm_core::theory::Z_95;
-use hgm_core::{Error, Hierarchical, Model, Result};
+use hgm_core::{Error, Hierarchical, Model, Monitor, Result};
 use rayon::prelude::*;
 
 use crate::coordinates::Candidates;
@@ -31,11 +31,16 @@ impl Fit {
     ///
     /// let law = Shape::Pareto { exponent: 2.5, max_degree: None }.with_mean_degree(50_000, 10.0)?;
     /// let degrees = hgm_cpu::Cpu::new().degrees(&Hierarchical::with_law(50_000, law).plan(1, &())?, &())?;
-    /// let fit = Fit::of_family(Degrees::new(degrees.into_iter().collect(), true)?, Family::Pareto, None)?;
+    /// let fit = Fit::of_family(Degrees::new(degrees.into_iter().collect(), true)?, Family::Pareto, None, &())?;
     /// assert!((fit.parameters()?.unwrap()[0].value - 2.5).abs() < 0.05);
     /// # Ok::<(), hgm_core::Error>(())
     /// ```
-    pub fn of_family(degrees: Degrees, family: Family, max_degree: Option<f64>) -> Result<Self> {
+    pub fn of_family(
+        degrees: Degrees,
+        family: Family,
+        max_degree: Option<f64>,
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
         if !Family::PARAMETRIC.contains(&family) {
             return Err(Error::parameter(
                 "latent",
@@ -57,22 +62,27 @@ impl Fit {
                 return Err(Error::parameter("max_degree", degree, expected));
             }
         }
-        Self::among(degrees, Candidates { family, max_degree, is_even: false })
+        Self::among(degrees, Candidates { family, max_degree, is_even: false }, monitor)
     }
 
     /// Fits the Erdős–Rényi model, whose p is then [`density`](Self::density).
     pub fn erdos_renyi(degrees: Degrees) -> Result<Self> {
-        Self::among(degrees, Candidates { is_even: true, ..Candidates::default() })
+        Self::among(degrees, Candidates { is_even: true, ..Candidates::default() }, &())
     }
 
     /// Fits every parametric law, and puts the likeliest first. Each has two parameters, so this
     /// is also their order by AIC.
-    pub fn ranked(degrees: &Degrees, max_degree: Option<f64>) -> Result<Vec<Self>> {
+    pub fn ranked(
+        degrees: &Degrees,
+        max_degree: Option<f64>,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<Self>> {
         let fit = |family| {
             Self::of_family(
                 degrees.clone(),
                 family,
                 max_degree.filter(|_| family == Family::Pareto),
+                monitor,
             )
         };
         let mut fits: Vec<_> =

@@ -6,12 +6,13 @@
 //!
 //! let plan = Hierarchical::new(2000, 2.0, 20.0)?.plan(1, &())?;
 //! let degrees = hgm_cpu::Cpu::new().degrees(&plan, &())?;
-//! let fit = Fit::of(Degrees::new(degrees.into_iter().collect(), true)?)?;
+//! let fit = Fit::of(Degrees::new(degrees.into_iter().collect(), true)?, &())?;
 //! assert!((fit.likelihood.unwrap().alpha - 2.0).abs() < 0.4);
 //! # Ok::<(), hgm_core::Error>(())
 //! ```
 
 mod blocks;
+mod cancelling;
 mod check;
 pub mod communities;
 mod compare;

@@ -3,7 +3,7 @@
 use hgm_analysis::{DegreeCounts, triangles};
 use hgm_core::law::{Empirical, Family, Shape};
 use hgm_core::theory::{DegreeLaw, Theory};
-use hgm_core::{Error, Graph, Hierarchical, Model, Result};
+use hgm_core::{Error, Graph, Hierarchical, Model, Monitor, Result};
 
 use crate::deconvolve::{chance_of_an_edge, expected_degrees, weights};
 use crate::{Degrees, Fit};
@@ -19,7 +19,7 @@ use crate::{Degrees, Fit};
 /// use hgm_infer::{Degrees, LookAlike};
 ///
 /// let (path, _) = Graph::from_pairs(4, vec![vec![[0, 1], [1, 2], [2, 3]]], false)?;
-/// let like = LookAlike::of(&Degrees::of(&path, true)?, 1000, Family::Empirical)?;
+/// let like = LookAlike::of(&Degrees::of(&path, true)?, 1000, Family::Empirical, &())?;
 /// assert_eq!(like.model.expected_edges().round(), 750.0);
 /// # Ok::<(), hgm_core::Error>(())
 /// ```
@@ -54,7 +54,12 @@ pub struct Likeness {
 
 impl LookAlike {
     /// The model on `nodes` nodes: with the empirical law, or with a fitted parametric one.
-    pub fn of(degrees: &Degrees, nodes: u32, family: Family) -> Result<Self> {
+    pub fn of(
+        degrees: &Degrees,
+        nodes: u32,
+        family: Family,
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
         let counts = degrees.counts();
         if counts.edges() == 0.0 {
             return Err(Error::Unanswerable(
@@ -82,7 +87,7 @@ impl LookAlike {
                 Error::parameter("nodes", nodes, "more, for degrees as uneven as the network's")
             })?
         } else {
-            Fit::of_family(degrees.clone(), family, None)?.resized(nodes)?
+            Fit::of_family(degrees.clone(), family, None, monitor)?.resized(nodes)?
         };
         Ok(Self {
             model: Hierarchical::with_law(nodes, law),
@@ -117,8 +122,8 @@ impl LookAlike {
 
 impl Likeness {
     /// Measures a network, whose degrees are `counts`.
-    pub fn of(graph: &Graph, counts: &DegreeCounts) -> Result<Self> {
-        let (nodes, closed) = (f64::from(counts.nodes()), 3.0 * triangles(graph)? as f64);
+    pub fn of(graph: &Graph, counts: &DegreeCounts, monitor: &dyn Monitor) -> Result<Self> {
+        let (nodes, closed) = (f64::from(counts.nodes()), 3.0 * triangles(graph, monitor)? as f64);
         Ok(Self {
             nodes,
             isolated: f64::from(counts.isolated()) / nodes,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use hgm_core::rng::CounterRng;
-use hgm_core::{Graph, Result};
+use hgm_core::{Graph, Monitor, Result};
 use rand::RngExt;
 
 use crate::{Fit, normal_tail};
@@ -39,7 +39,7 @@ impl fmt::Display for Misfit {
 impl Fit {
     /// Looks for plain misfits in the degrees, and in the triangles if there is a `graph`. Finding
     /// none does not show that the model fits; [`Check`](crate::Check) tests that.
-    pub fn misfits(&self, graph: Option<&Graph>) -> Result<Vec<Misfit>> {
+    pub fn misfits(&self, graph: Option<&Graph>, monitor: &dyn Monitor) -> Result<Vec<Misfit>> {
         let Some(pmf) = self.pmf()? else { return Ok(Vec::new()) };
         let counts = self.degrees.counts();
         let nodes = f64::from(counts.nodes());
@@ -81,7 +81,7 @@ impl Fit {
         if let Some(graph) = graph.filter(|_| counts.wedges() > 0) {
             // A wedge's ends are picked in proportion to θ, and the degrees give their mean.
             let fitted = (counts.wedges() as f64 / counts.edges()).powi(2) / (2.0 * counts.edges());
-            let (closed, tried) = closed_wedges(&*graph.undirected()?, counts.wedges())?;
+            let (closed, tried) = closed_wedges(&*graph.undirected()?, counts.wedges(), monitor)?;
             if closed > 1.5 * fitted * tried + 5.0 * (3.0 * fitted * tried).sqrt() + 10.0 {
                 misfits.push(Misfit::Clustering(closed / tried, fitted));
             }
@@ -91,10 +91,10 @@ impl Fit {
 }
 
 /// The closed wedges, and those looked at: all of a small graph's, or evenly spaced ones.
-fn closed_wedges(graph: &Graph, wedges: u64) -> Result<(f64, f64)> {
+fn closed_wedges(graph: &Graph, wedges: u64, monitor: &dyn Monitor) -> Result<(f64, f64)> {
     const TRIES: u64 = 20_000;
     if wedges < 100 * TRIES {
-        return Ok((3.0 * hgm_analysis::triangles(graph)? as f64, wedges as f64));
+        return Ok((3.0 * hgm_analysis::triangles(graph, monitor)? as f64, wedges as f64));
     }
     let (mut rng, mut passed, mut tried, mut closed) = (CounterRng::new(0, 0), 0, 0, 0);
     for (node, degree) in (0..).zip(graph.degrees()) {

@@ -1,6 +1,6 @@
 //! Maximises a smooth function of ln α and ln β.
 
-use hgm_core::Result;
+use hgm_core::{Monitor, Result};
 
 pub type Vector = [f64; 2];
 pub type Matrix = [[f64; 2]; 2];
@@ -36,7 +36,12 @@ pub enum Optimum {
 }
 
 /// Newton's method with steps of at most 1, halved until they go uphill.
-pub fn maximise(f: impl Fn(Vector) -> Result<f64>, mut at: Vector) -> Result<Optimum> {
+pub fn maximise(
+    f: impl Fn(Vector) -> Result<f64>,
+    mut at: Vector,
+    monitor: &dyn Monitor,
+) -> Result<Optimum> {
+    let f = |at| monitor.check().and_then(|()| f(at));
     let mut value = f(at)?;
     for _ in 0..200 {
         let near = |da: f64, db: f64| f([at[0] + da * STEP, at[1] + db * STEP]);

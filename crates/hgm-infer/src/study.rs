@@ -5,6 +5,7 @@ use hgm_core::{Beta, Error, Hierarchical, Law, Model, Monitor, Result, Sampler};
 use hgm_cpu::Cpu;
 use rayon::prelude::*;
 
+use crate::cancelling::Cancelling;
 use crate::{Degrees, Em, Fit, mean_and_variance, replicate_seed};
 
 /// A way to estimate α and β.
@@ -88,15 +89,16 @@ impl Study {
         let &Law::Beta(law) = model.law() else {
             return Err(Error::parameter("latent", model.law().family(), "beta for a study"));
         };
+        let part = &Cancelling(monitor);
         let replicate = |index: u32| {
             monitor.check()?;
-            let plan = model.plan(replicate_seed(seed, index), &())?;
-            let graph = with_em.then(|| Cpu::new().graph(&plan, &())).transpose()?;
+            let plan = model.plan(replicate_seed(seed, index), part)?;
+            let graph = with_em.then(|| Cpu::new().graph(&plan, part)).transpose()?;
             let degrees = graph.as_ref().map_or_else(
-                || Cpu::new().degrees(&plan, &()),
+                || Cpu::new().degrees(&plan, part),
                 |graph| Ok(graph.degrees().collect()),
             )?;
-            let fit = Fit::of(Degrees::new(degrees.into_iter().collect(), true)?)?;
+            let fit = Fit::of(Degrees::new(degrees.into_iter().collect(), true)?, monitor)?;
             let em = graph.map(|graph| Em::run(&graph, &fit, monitor)).transpose()?;
             monitor.advance(model.nodes().into());
             Ok([fit.moments.ok(), fit.likelihood.ok(), em.and_then(|em| em.estimate)])

@@ -7,5 +7,5 @@ mod network;
 mod terminal;
 
 pub use figure::{Figure, Mark, Panel, Series};
-pub use network::{Drawing, MOST_DRAWN_EDGES, MOST_DRAWN_NODES, network};
+pub use network::{Drawing, MOST_DRAWN_EDGES, MOST_DRAWN_NODES};
 pub use terminal::histogram;

@@ -1,5 +1,6 @@
 //! Drawings of networks.
 
+use hgm_core::{Monitor, Result};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -34,11 +35,6 @@ pub struct Drawing<'a> {
     pub groups: &'a [Option<u32>],
     /// Each group's entry in the legend.
     pub legend: &'a [String],
-}
-
-/// A drawing as SVG. A node's area grows with its degree. `labels` has one for each node, or none.
-pub fn network(title: &str, nodes: u32, edges: &[(u32, u32)], labels: &[String]) -> String {
-    Drawing { title, nodes, edges, names: labels, ..Drawing::default() }.to_svg()
 }
 
 fn fine([x, y]: Point) -> (i32, i32) {
@@ -76,14 +72,14 @@ impl Drawing<'_> {
     }
 
     /// Each node's place and radius in a box that is `side` long, and the size of the box.
-    fn discs(&self, side: f32) -> (Vec<Point>, Vec<f32>, Point) {
+    fn discs(&self, side: f32, monitor: &dyn Monitor) -> Result<(Vec<Point>, Vec<f32>, Point)> {
         let mut links = vec![Vec::new(); self.nodes as usize];
         for &(a, b) in self.edges {
             let weight = if self.group(a) == self.group(b) { 1.0 } else { 0.35 };
             links[a as usize].push((b, weight));
             links[b as usize].push((a, weight));
         }
-        let (mut places, size) = layout::place(&links);
+        let (mut places, size) = layout::place(&links, monitor)?;
         let zoom = (side / size[0].max(size[1])).min(150.0);
         places.iter_mut().for_each(|place| *place = place.map(|part| part * zoom));
         let value = |node: usize| self.sizes.get(node).copied().unwrap_or(links[node].len() as f64);
@@ -102,15 +98,17 @@ impl Drawing<'_> {
             &mut places,
             &Vec::from_iter(radii.iter().map(|radius| radius + room)),
             size,
-        );
-        (places, radii, size)
+            monitor,
+        )?;
+        Ok((places, radii, size))
     }
 
     /// The drawing as an SVG document. It takes O(n log n + m) time.
-    pub fn to_svg(&self) -> String {
+    pub fn to_svg(&self, monitor: &dyn Monitor) -> Result<String> {
         const MARGIN: f32 = 55.0;
         let side = (22.0 * (self.nodes as f32).sqrt()).clamp(530.0, 1500.0);
-        let ((mut places, radii, size), (order, colours)) = (self.discs(side), self.palette());
+        let ((mut places, radii, size), (order, colours)) =
+            (self.discs(side, monitor)?, self.palette());
         let legend =
             order.iter().filter_map(|&group| Some((self.legend.get(group)?, colours[group])));
         let legend: Vec<_> =
@@ -128,7 +126,7 @@ impl Drawing<'_> {
             TextStyle::from((FONT, size * FINE)).pos(Pos::new(across, down))
         };
 
-        document((width as u32, height as u32), |area| {
+        Ok(document((width as u32, height as u32), |area| {
             area.draw_text(
                 &shown(self.title, 200),
                 &text(22, HPos::Center, VPos::Top),
@@ -194,7 +192,7 @@ impl Drawing<'_> {
                 )?;
             }
             Ok(())
-        })
+        }))
     }
 }
 
@@ -209,8 +207,9 @@ mod tests {
             .chain((50..2500).map(|node| (node - 50, node)))
             .chain((2501..2700).map(|leaf| (2500, leaf)))
             .collect();
-        let (places, radii, _) =
-            Drawing { nodes: 2800, edges: &edges, ..Drawing::default() }.discs(1100.0);
+        let (places, radii, _) = Drawing { nodes: 2800, edges: &edges, ..Drawing::default() }
+            .discs(1100.0, &())
+            .unwrap();
         let distance =
             |a: usize, b: usize| (places[a][0] - places[b][0]).hypot(places[a][1] - places[b][1]);
         assert!((0..2800).all(|a| (0..a).all(|b| distance(a, b) > 0.9 * (radii[a] + radii[b]))));
@@ -223,9 +222,7 @@ mod tests {
 
     #[test]
     fn nothing_can_be_drawn_too() {
-        assert!(
-            !network("", 0, &[], &[]).contains("<circle")
-                && network("", 1, &[], &[]).contains("<circle")
-        );
+        let svg = |nodes| Drawing { nodes, ..Drawing::default() }.to_svg(&()).unwrap();
+        assert!(!svg(0).contains("<circle") && svg(1).contains("<circle"));
     }
 }

@@ -39,7 +39,7 @@ pub fn leading(graph: &Graph, monitor: &dyn Monitor) -> Result<(f64, Vec<f64>)> 
     // the solver's error.
     const LEAST: f64 = 1e-6;
     if scores.iter().any(|&score| score > 0.0 && score < LEAST) {
-        let Components { labels, sizes } = Components::of(graph);
+        let Components { labels, sizes } = Components::of(graph, monitor)?;
         let mut leads = vec![false; sizes.len()];
         labels
             .iter()

@@ -18,7 +18,7 @@ const FEW: usize = 8;
 /// Real networks take a few searches. At worst, where all nodes are alike, half of them are
 /// searched from.
 pub fn diameter(graph: &Graph, monitor: &dyn Monitor) -> Result<u32> {
-    let (graph, components) = (graph.undirected()?, Components::of(graph));
+    let (graph, components) = (graph.undirected()?, Components::of(graph, monitor)?);
     let mut hubs = vec![(0, 0); components.sizes.len()];
     for ((degree, node), &label) in graph.degrees().zip(0..).zip(&components.labels) {
         hubs[label as usize] = hubs[label as usize].max((degree, node));

@@ -77,7 +77,7 @@ impl Fit {
                     .transpose()?;
                 report::report(
                     fit,
-                    &fit.misfits(graph)?,
+                    &fit.misfits(graph, &())?,
                     em.as_ref(),
                     posterior.as_ref().map(|posterior| (posterior, seed)),
                 )?
@@ -91,8 +91,8 @@ impl Fit {
                 )
                 .into());
             }
-            Fitted::Hierarchical(fits) => laws::report(fits, &fits[0].misfits(graph)?)?,
-            Fitted::ErdosRenyi(fit) => laws::erdos_renyi(fit, &fit.misfits(graph)?)?,
+            Fitted::Hierarchical(fits) => laws::report(fits, &fits[0].misfits(graph, &())?)?,
+            Fitted::ErdosRenyi(fit) => laws::erdos_renyi(fit, &fit.misfits(graph, &())?)?,
             Fitted::Blocks(fit, labels) => blocks::report(
                 fit,
                 labels,

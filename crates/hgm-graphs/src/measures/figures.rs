@@ -40,7 +40,7 @@ pub fn network(
         groups: &Vec::from_iter(labels.iter().flat_map(|labels| labels.partition.iter())),
         legend: labels.map_or(&[], |labels| &labels.names),
     };
-    Ok(drawing.to_svg())
+    drawing.to_svg(&())
 }
 
 /// Each set of scores against its ranks, on logarithmic axes.

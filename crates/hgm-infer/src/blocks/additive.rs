@@ -5,7 +5,7 @@
 //! Their spread gives m times the deviation of θ, and their skew gives m.
 
 use hgm_core::theory::Mixture;
-use hgm_core::{Beta, Result};
+use hgm_core::{Beta, Monitor, Result};
 use rayon::prelude::*;
 
 use super::BlockFit;
@@ -13,7 +13,7 @@ use crate::newton::{Optimum, Vector, maximise};
 
 /// The law of largest degree likelihood, given a fit whose P still holds the densities. There is
 /// none if the degrees are as even as in a stochastic block model, or no edge joins two blocks.
-pub(super) fn law(fit: &BlockFit) -> Result<Option<Beta>> {
+pub(super) fn law(fit: &BlockFit, monitor: &dyn Monitor) -> Result<Option<Beta>> {
     let others = fit.labels.len() as u32 - 1;
     let blocks: Vec<_> = fit.degrees.iter().filter(|degrees| degrees.nodes() > 0).collect();
     // P can't be negative, so m² is at most the density within blocks, between them, and of each.
@@ -62,7 +62,7 @@ pub(super) fn law(fit: &BlockFit) -> Result<Option<Beta>> {
         Ok(of_block.collect::<Vec<_>>().into_iter().sum::<f64>())
     };
     let (Optimum::Interior(at, _) | Optimum::Rising(at) | Optimum::Falling(at)) =
-        maximise(likelihood, [0.0; 2])?;
+        maximise(likelihood, [0.0; 2], monitor)?;
     // θ that explain next to nothing are left out.
     (likelihood(at)? > likelihood([11.0, 31.0])? + 1.0).then(|| law(at)).transpose()
 }

@@ -6,7 +6,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use hgm_analysis::DegreeCounts;
-use hgm_core::{Beta, BlockModel, Blocks, Error, Graph, Law, Result, Rule, Theta, Weights};
+use hgm_core::{
+    Beta, BlockModel, Blocks, Error, Graph, Law, Monitor, Result, Rule, Theta, Weights,
+};
 
 use crate::proportion_interval;
 
@@ -59,7 +61,7 @@ impl FromStr for BlockKind {
 ///
 /// let pairs = vec![vec![[0, 1], [1, 2], [2, 0], [3, 4], [4, 5], [5, 3]]];
 /// let (triangles, _) = Graph::from_pairs(6, pairs, false)?;
-/// let fit = BlockFit::of(&triangles, vec![0, 0, 0, 1, 1, 1], BlockKind::Stochastic)?;
+/// let fit = BlockFit::of(&triangles, vec![0, 0, 0, 1, 1, 1], BlockKind::Stochastic, &())?;
 /// assert_eq!(fit.probabilities, [[1.0, 0.0], [0.0, 1.0]]);
 /// # Ok::<(), hgm_core::Error>(())
 /// ```
@@ -86,7 +88,12 @@ pub struct BlockFit {
 
 impl BlockFit {
     /// Fits `graph`, whose nodes have these `labels`, counted from 0.
-    pub fn of(graph: &Graph, labels: Vec<u32>, kind: BlockKind) -> Result<Self> {
+    pub fn of(
+        graph: &Graph,
+        labels: Vec<u32>,
+        kind: BlockKind,
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
         let graph = graph.undirected()?;
         if labels.len() != graph.nodes() as usize {
             let expected = format!("{}, one for each node", graph.nodes());
@@ -102,6 +109,9 @@ impl BlockFit {
         let count = last as usize + 1;
         let (mut edges, mut members) = (vec![vec![0; count]; count], vec![Vec::new(); count]);
         for (node, &label) in (0..).zip(&labels) {
+            if node % 4096 == 0 {
+                monitor.check()?;
+            }
             members[label as usize].push(graph.neighbours(node).len() as u32);
             let row = &mut edges[label as usize];
             graph
@@ -143,7 +153,7 @@ impl BlockFit {
         };
         fit.probabilities = (0..count).map(|k| (0..count).map(|l| entry(k, l)).collect()).collect();
         if kind == BlockKind::Additive {
-            fit.law = additive::law(&fit)?;
+            fit.law = additive::law(&fit, monitor)?;
             if let Some(law) = fit.law {
                 additive::take_out(law, &mut fit);
             }

@@ -15,6 +15,7 @@ use rand::RngExt;
 
 use super::degrees::PER_EDGE;
 use super::{Check, Measured, Size};
+use crate::cancelling::Cancelling;
 use crate::{BlockFit, BlockKind};
 
 /// An estimated chance counts as at most this, so that swaps can move every edge.
@@ -34,11 +35,13 @@ impl Check {
         seed: u64,
         monitor: &dyn Monitor,
     ) -> Result<Self> {
+        let part = &Cancelling(monitor);
         let graph = graph.undirected()?;
         let measure = |graph: &Graph, labels: &[u32]| {
             let counts: DegreeCounts =
                 graph.degrees().filter(|&degree| is_complete || degree > 0).collect();
-            let mut measured = Measured { graphlet: None, ..Measured::of(graph, &counts)? };
+            let mut measured =
+                Measured { graphlet: None, ..Measured::of(graph, &counts, monitor)? };
             if fit.kind == BlockKind::Additive {
                 let is_within = |&(i, j): &(u32, u32)| labels[i as usize] == labels[j as usize];
                 let within = graph.pairs().filter(is_within).count() as f64;
@@ -61,7 +64,7 @@ impl Check {
                 (1.0 - (theta[i] * theta[j] * entry).min(MOST_LIKELY)).recip()
             };
             let replicate = |seed| {
-                measure(&rewire_within(&graph, &fit.labels, &weight, seed, &())?, &fit.labels)
+                measure(&rewire_within(&graph, &fit.labels, &weight, seed, part)?, &fit.labels)
             };
             return Self::against(
                 observed,
@@ -78,7 +81,7 @@ impl Check {
             .flat_map(|k| (0..=k).map(move |l| ([k, l], fit.edges[k][l] as usize)));
         let counts: BTreeMap<_, _> = all.filter(|count| count.1 > 0).collect();
         let replicate = |seed| {
-            let sampled = Cpu::new().graph(&model.plan(seed, &())?, &())?;
+            let sampled = Cpu::new().graph(&model.plan(seed, part)?, part)?;
             let sampled = if fit.law.is_some() {
                 sampled
             } else {

@@ -6,6 +6,7 @@ use hgm_core::{Graph, Model, Monitor, Result, Sampler};
 use hgm_cpu::Cpu;
 
 use super::{Check, Measured, Size};
+use crate::cancelling::Cancelling;
 use crate::likelihood::{information, total_score};
 use crate::newton::{Vector, inverse, times};
 use crate::{Failure, Fit};
@@ -20,6 +21,7 @@ impl Check {
         seed: u64,
         monitor: &dyn Monitor,
     ) -> Result<Self> {
+        let part = &Cancelling(monitor);
         let (model, (fit, at)) = (fit.model()?, fit.usable("the network")?);
         let (likelihood, theory) = (fit.likelihood_at_nodes(), Theory::of(&model)?);
         let size = Size {
@@ -34,13 +36,20 @@ impl Check {
             // The spread of θ is at its limit, so it was not fitted to the network.
             scores.fill([0.0; 2]);
         }
-        let measure = |graph: &Graph| measure(graph, fit.degrees.is_complete(), &pmf, &scores);
-        let replicate = |seed| measure(&Cpu::new().graph(&model.plan(seed, &())?, &())?);
+        let measure =
+            |graph: &Graph| measure(graph, fit.degrees.is_complete(), &pmf, &scores, monitor);
+        let replicate = |seed| measure(&Cpu::new().graph(&model.plan(seed, part)?, part)?);
         Self::against(measure(&*graph.undirected()?)?, replicate, size, replicates, seed, monitor)
     }
 }
 
-fn measure(graph: &Graph, is_complete: bool, pmf: &[f64], scores: &[Vector]) -> Result<Measured> {
+fn measure(
+    graph: &Graph,
+    is_complete: bool,
+    pmf: &[f64],
+    scores: &[Vector],
+    monitor: &dyn Monitor,
+) -> Result<Measured> {
     let counts: DegreeCounts =
         graph.degrees().filter(|&degree| is_complete || degree > 0).collect();
     // One scoring step moves the fitted law to the graph's own fit.
@@ -57,7 +66,7 @@ fn measure(graph: &Graph, is_complete: bool, pmf: &[f64], scores: &[Vector]) -> 
         gap += f64::from(nodes) / f64::from(counts.nodes()) - own_pmf(degree);
         distance = distance.max(gap.abs());
     }
-    let mut measured = Measured::of(graph, &counts)?;
+    let mut measured = Measured::of(graph, &counts, monitor)?;
     measured
         .values
         .splice(..0, Measured::spread(&counts).into_iter().chain([("degree_distance", distance)]));

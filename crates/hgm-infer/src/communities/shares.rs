@@ -14,7 +14,7 @@ pub struct Share {
 
 /// The large components, each with the number that is suggested for it.
 pub fn suggested(graph: &Graph, monitor: &dyn Monitor) -> Result<Vec<Share>> {
-    large(graph, None, |members| suggestion::of(&*subgraph(graph, members)?, monitor))
+    large(graph, None, |members| suggestion::of(&*subgraph(graph, members)?, monitor), monitor)
 }
 
 /// The large components, with `k` communities between them.
@@ -22,7 +22,7 @@ pub fn suggested(graph: &Graph, monitor: &dyn Monitor) -> Result<Vec<Share>> {
 /// Eigenvalues of different components cannot be compared: those of a path fall more slowly than
 /// those of clear blocks. So each is only asked how many communities it shows.
 pub fn given(graph: &Graph, k: u32, method: Method, monitor: &dyn Monitor) -> Result<Vec<Share>> {
-    let mut shares = large(graph, Some(k), |_| Ok(1))?;
+    let mut shares = large(graph, Some(k), |_| Ok(1), monitor)?;
     let nodes: usize = shares.iter().map(|share| share.members.len()).sum();
     if nodes < k as usize {
         return Err(Error::parameter("k", k, format!("at most the {nodes} nodes that have edges")));
@@ -69,11 +69,12 @@ fn large(
     graph: &Graph,
     k: Option<u32>,
     count: impl Fn(&[u32]) -> Result<u32>,
+    monitor: &dyn Monitor,
 ) -> Result<Vec<Share>> {
     if graph.edges() == 0 {
         return Err(Error::Unanswerable("a graph without edges has no communities".to_owned()));
     }
-    let components = Components::of(graph);
+    let components = Components::of(graph, monitor)?;
     let mut volumes = vec![0; components.sizes.len()];
     for (&component, degree) in components.labels.iter().zip(graph.degrees()) {
         volumes[component as usize] += u64::from(degree);

@@ -1,6 +1,7 @@
 //! Lays out a connected graph by forces: edges pull like springs, and nodes push in proportion to
 //! their degrees, which spreads dense parts out. It starts from the layout of a coarser graph.
 
+use hgm_core::{Monitor, Result};
 use rayon::prelude::*;
 
 use super::tree::Tree;
@@ -13,35 +14,41 @@ pub fn sunflower(index: usize, length: f32) -> Point {
 }
 
 /// Places in which an edge is about 1 long.
-pub fn settle(links: Links) -> Vec<Point> {
+pub fn settle(links: Links, monitor: &dyn Monitor) -> Result<Vec<Point>> {
     if links.len() <= 2 {
-        return (0..links.len()).map(|node| [node as f32, 0.0]).collect();
+        return Ok((0..links.len()).map(|node| [node as f32, 0.0]).collect());
     }
     let mut masses: Vec<_> = links.iter().map(|own| own.len() as f32 + 2.0).collect();
     let scale =
         links.iter().flatten().map(|link| link.1).sum::<f32>().sqrt() / masses.iter().sum::<f32>();
     masses.iter_mut().for_each(|mass| *mass *= scale);
-    refine(&links, &masses)
+    refine(&links, &masses, monitor)
 }
 
-fn refine(links: &Links, masses: &[f32]) -> Vec<Point> {
+fn refine(links: &Links, masses: &[f32], monitor: &dyn Monitor) -> Result<Vec<Point>> {
     if links.len() > 48 {
         let (parents, coarse_links, coarse_masses) = coarsen(links, masses);
-        let coarse = refine(&coarse_links, &coarse_masses);
+        let coarse = refine(&coarse_links, &coarse_masses, monitor)?;
         let near_parent = |(node, &parent): (usize, &usize)| {
             let [dx, dy] = sunflower(node, 0.2 + 0.2 * (node as f32 * 0.754_877).fract());
             [coarse[parent][0] + dx, coarse[parent][1] + dy]
         };
-        return relax(links, masses, parents.iter().enumerate().map(near_parent).collect());
+        return relax(
+            links,
+            masses,
+            parents.iter().enumerate().map(near_parent).collect(),
+            monitor,
+        );
     }
     // A twist in the coarsest layout would stay for good, so it is the best of several.
     let attempt = |start: usize| {
         let place =
             |node: usize| sunflower(node * node * start + node, (node as f32 + 0.5).sqrt() / 3.0);
-        let places = relax(links, masses, (0..links.len()).map(place).collect());
-        (energy(links, masses, &places), places)
+        let places = relax(links, masses, (0..links.len()).map(place).collect(), monitor)?;
+        Ok((energy(links, masses, &places), places))
     };
-    (0..=links.len() / 2).map(attempt).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+    let attempts: Vec<_> = (0..=links.len() / 2).map(attempt).collect::<Result<_>>()?;
+    Ok(attempts.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1)
 }
 
 /// What the forces lower.
@@ -60,10 +67,16 @@ fn energy(links: &Links, masses: &[f32], places: &[Point]) -> f32 {
     (0..links.len()).map(of).sum()
 }
 
-fn relax(links: &Links, masses: &[f32], mut places: Vec<Point>) -> Vec<Point> {
+fn relax(
+    links: &Links,
+    masses: &[f32],
+    mut places: Vec<Point>,
+    monitor: &dyn Monitor,
+) -> Result<Vec<Point>> {
     let (steps, mut speeds) =
         (if links.len() > 1000 { 100 } else { 200 }, vec![[0f32; 2]; links.len()]);
     for step in 0..steps {
+        monitor.check()?;
         let (tree, reach) =
             (Tree::new(&places, masses), 2.0 * (1.0 - step as f32 / steps as f32).powi(2));
         speeds.par_iter_mut().with_min_len(256).enumerate().for_each(|(node, speed)| {
@@ -83,7 +96,7 @@ fn relax(links: &Links, masses: &[f32], mut places: Vec<Point>) -> Vec<Point> {
             .zip(&speeds)
             .for_each(|(place, speed)| *place = [place[0] + speed[0], place[1] + speed[1]]);
     }
-    places
+    Ok(places)
 }
 
 /// Merges each node with the neighbour that holds it most tightly, which halves the graph at least.

@@ -3,6 +3,7 @@
 mod forces;
 mod tree;
 
+use hgm_core::{Monitor, Result};
 use rayon::prelude::*;
 use tree::Tree;
 
@@ -20,7 +21,7 @@ pub fn span(places: impl Iterator<Item = Point>, axis: usize) -> [f32; 2] {
 
 /// Lays out each component in an area that grows with its nodes, and sets them in rows from the
 /// largest down. Coordinates start at 0, and the size of the whole is returned too.
-pub fn place(links: &Links) -> (Vec<Point>, Point) {
+pub fn place(links: &Links, monitor: &dyn Monitor) -> Result<(Vec<Point>, Point)> {
     let (mut components, mut index) = (Vec::new(), vec![u32::MAX; links.len()]);
     for first in 0..links.len() {
         if index[first] == u32::MAX {
@@ -43,9 +44,9 @@ pub fn place(links: &Links) -> (Vec<Point>, Point) {
         let own = |&node: &usize| {
             links[node].iter().map(|&(other, weight)| (index[other as usize], weight)).collect()
         };
-        boxed(forces::settle(members.iter().map(own).collect()))
+        boxed(forces::settle(members.iter().map(own).collect(), monitor)?, monitor)
     };
-    let boxes: Vec<_> = components.par_iter().map(lay_out).collect();
+    let boxes: Vec<_> = components.par_iter().map(lay_out).collect::<Result<_>>()?;
 
     let area: f32 = boxes.iter().map(|(_, size)| size[0] * size[1]).sum();
     let width = boxes.iter().map(|(_, size)| size[0]).fold(area.sqrt(), f32::max);
@@ -60,11 +61,11 @@ pub fn place(links: &Links) -> (Vec<Point>, Point) {
         corner[0] += size[0];
         whole = [whole[0].max(corner[0]), whole[1].max(corner[1] + size[1])];
     }
-    (places, whole)
+    Ok((places, whole))
 }
 
 /// Turns a component to lie flat, draws in its outliers and scales it, in a box with a margin.
-fn boxed(mut places: Vec<Point>) -> (Vec<Point>, Point) {
+fn boxed(mut places: Vec<Point>, monitor: &dyn Monitor) -> Result<(Vec<Point>, Point)> {
     let nodes = places.len() as f32;
     let mean = [0, 1].map(|axis| places.iter().map(|place| place[axis]).sum::<f32>() / nodes);
     places.iter_mut().for_each(|place| *place = [place[0] - mean[0], place[1] - mean[1]]);
@@ -83,6 +84,7 @@ fn boxed(mut places: Vec<Point>) -> (Vec<Point>, Point) {
     // Under a push from all, every node gains the same area, which opens up the crowded parts.
     let masses = vec![0.004 * (zoom * bulk).powi(2) / nodes; places.len()];
     for _ in 0..50 {
+        monitor.check()?;
         let tree = Tree::new(&places, &masses);
         places.par_iter_mut().with_min_len(256).for_each(|place| {
             let [dx, dy] = tree.push(*place);
@@ -93,14 +95,20 @@ fn boxed(mut places: Vec<Point>) -> (Vec<Point>, Point) {
     places
         .iter_mut()
         .for_each(|place| *place = [place[0] - across[0] + 0.5, place[1] - down[0] + 0.5]);
-    (places, [across, down].map(|[low, high]| high - low + 1.0))
+    Ok((places, [across, down].map(|[low, high]| high - low + 1.0)))
 }
 
 /// Pushes overlapping discs apart, within a box from 0 to `size`.
-pub fn separate(places: &mut [Point], radii: &[f32], size: Point) {
+pub fn separate(
+    places: &mut [Point],
+    radii: &[f32],
+    size: Point,
+    monitor: &dyn Monitor,
+) -> Result<()> {
     let reach = 2.0 * radii.iter().copied().fold(0.0, f32::max);
     let mut order: Vec<usize> = (0..places.len()).collect();
     for _ in 0..60 {
+        monitor.check()?;
         order.sort_by(|&a, &b| places[a][0].total_cmp(&places[b][0]));
         let across: Vec<_> = order.iter().map(|&node| places[node][0]).collect();
         for (index, &a) in order.iter().enumerate() {
@@ -124,4 +132,5 @@ pub fn separate(places: &mut [Point], radii: &[f32], size: Point) {
             .iter_mut()
             .for_each(|place| *place = [0, 1].map(|axis| place[axis].clamp(0.0, size[axis])));
     }
+    Ok(())
 }

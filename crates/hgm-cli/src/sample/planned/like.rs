@@ -28,9 +28,9 @@ pub fn choose(
         common.note(format_args!("set aside: {}", network.set_aside));
     }
     let degrees = Degrees::of(&network.graph, network.node_count_stated)?;
-    let like = LookAlike::of(&degrees, nodes.unwrap_or(network.graph.nodes()), family)?;
+    let like = LookAlike::of(&degrees, nodes.unwrap_or(network.graph.nodes()), family, &())?;
     let extra = report(
-        [Likeness::of(&network.graph, degrees.counts())?, like.likeness()?],
+        [Likeness::of(&network.graph, degrees.counts(), &())?, like.likeness()?],
         like.counts_isolated,
     );
 
