@@ -2,22 +2,16 @@
 
 use fearless_simd::{Simd, mask8x64, prelude::*, u8x64, u32x8, u32x16};
 
-#[repr(align(64))]
-struct Positions([[u32; 8]; 256]);
-
-/// The positions of each byte's set bits, lowest first.
-static POSITIONS: Positions = {
-    let mut table = [[0; 8]; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        let (mut rest, mut k) = (byte, 0);
-        while rest != 0 {
-            table[byte][k] = usize::trailing_zeros(rest);
-            (rest, k) = (rest & (rest - 1), k + 1);
-        }
-        byte += 1;
+/// For each 16 bits, the positions of the first eight that are set: a nibble each, lowest first.
+/// Sparse masks read only a few kilobytes of it.
+static POSITIONS: [u32; 1 << 16] = {
+    let mut table = [0; 1 << 16];
+    let mut bits = 1;
+    while bits < table.len() {
+        table[bits] = table[bits & (bits - 1)] << 4 | bits.trailing_zeros();
+        bits += 1;
     }
-    Positions(table)
+    table
 };
 
 /// Writes `first` plus the position of each set bit to the start of `out`, and returns how many
@@ -54,18 +48,43 @@ fn by_compressing<S: Simd>(simd: S, words: &[u64], first: u32, out: &mut [u32]) 
 
 #[inline(always)]
 fn by_table<S: Simd>(simd: S, words: &[u64], first: u32, out: &mut [u32]) -> usize {
+    let (mut base, mut len, mut is_crowded) = (u32x8::splat(simd, first), 0, false);
+    for words in words.chunks(32) {
+        let count = if is_crowded {
+            in_steps::<S, 8>(words, &mut base, &mut out[len..])
+        } else {
+            in_steps::<S, 16>(words, &mut base, &mut out[len..])
+        };
+        // From a density of 0.3, too many steps of 16 bits overflow their vector.
+        (len, is_crowded) = (len + count, count > 19 * words.len());
+    }
+    len
+}
+
+/// Stores one vector for every `STEP` bits. The stores, which are not aligned, set the pace.
+#[inline(always)]
+fn in_steps<S: Simd, const STEP: u32>(
+    words: &[u64],
+    base: &mut u32x8<S>,
+    out: &mut [u32],
+) -> usize {
+    let simd = base.token();
+    let to_top = u32x8::from_fn(simd, |nibble| 1 << (28 - 4 * nibble));
     let mut len = 0;
-    let mut base = u32x8::splat(simd, first);
-    for bytes in bytemuck::cast_slice::<_, [u8; 8]>(words) {
-        let out = &mut out[len..][..64];
-        let mut written = 0;
-        for &byte in bytes {
-            // Scaled once, to serve as both the table's offset and the bits to count.
-            let offset = usize::from(byte) * 8;
-            let positions = u32x8::from_slice(simd, &POSITIONS.0.as_flattened()[offset..][..8]);
-            (positions + base).store_slice(&mut out[written..][..8]);
-            written += offset.count_ones() as usize;
-            base += 8;
+    for &word in words {
+        let (out, mut written) = (&mut out[len..][..64], 0);
+        for step in 0..64 / STEP {
+            let bits = (word >> (STEP * step)) as usize % (1 << STEP);
+            let positions = (u32x8::splat(simd, POSITIONS[bits]) * to_top) >> 28;
+            (positions + *base).store_slice(&mut out[written..][..8]);
+            if bits.count_ones() > 8 {
+                std::hint::cold_path();
+                let positions = (u32x8::splat(simd, POSITIONS[bits & 0xFF00]) * to_top) >> 28;
+                let at = written + (bits & 0xFF).count_ones() as usize;
+                (positions + *base).store_slice(&mut out[at..][..8]);
+            }
+            written += bits.count_ones() as usize;
+            *base += STEP;
         }
         len += written;
     }
@@ -79,12 +98,14 @@ mod tests {
     #[test]
     fn both_ways_list_the_set_bits_at_every_level() {
         let words = [0, u64::MAX, 1, 1 << 63, 0xFFFF, 0x1_FFFF, 0x9E37_79B9_7F4A_7C15, 0];
-        let expected: Vec<u32> = (0..512)
+        let words = [words, words.map(|word| !word), words.map(|word| word & 0x0103_F00F)];
+        let words = words.map(|words| words.repeat(9)).concat();
+        let expected: Vec<u32> = (0..64 * words.len() as u32)
             .filter(|&bit| words[bit as usize / 64] >> (bit % 64) & 1 == 1)
             .map(|bit| bit + 7)
             .collect();
         for level in crate::simd::levels() {
-            let (mut first, mut second) = ([0; 512], [0; 512]);
+            let (mut first, mut second) = (vec![0; 64 * words.len()], vec![0; 64 * words.len()]);
             let lens = fearless_simd::dispatch!(level, simd => (by_table(simd, &words, 7, &mut first), by_compressing(simd, &words, 7, &mut second)));
             assert!(first[..lens.0] == expected && second[..lens.1] == expected);
         }

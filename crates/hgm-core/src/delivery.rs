@@ -48,7 +48,8 @@ where
     if threads == 1 {
         work();
     } else {
-        rayon::scope(|scope| {
+        // The caller starts at once, without waiting for the pool to wake.
+        rayon::in_place_scope(|scope| {
             (1..threads).for_each(|_| scope.spawn(|_| work()));
             work();
         });

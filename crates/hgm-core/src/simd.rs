@@ -50,3 +50,9 @@ pub fn prefetch<T>(slice: &[T], index: usize) {
     }
     let _ = address;
 }
+
+/// Starts loading all of `slice` into the cache.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(slice: &[T]) {
+    (0..slice.len()).step_by(64 / size_of::<T>()).for_each(|index| prefetch(slice, index));
+}

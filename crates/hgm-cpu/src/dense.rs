@@ -1,10 +1,13 @@
 //! The dense kernel: one random byte a pair, and more bits only where that byte can't decide.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use fearless_simd::{Simd, i8x64, prelude::*, u8x64, u16x32, u32x16, u64x8};
 use fearless_simd_macros::simd;
 use hgm_core::memory::ensure_len;
 use hgm_core::plan::{DenseSegment, Layout};
 use hgm_core::rng::{Key, fraction};
+use hgm_core::sink::Matrix;
 use hgm_core::stream::{self, Purpose, TILE};
 use hgm_core::{Plan, Runs, bits};
 
@@ -16,8 +19,16 @@ const SPAN: usize = 12288;
 /// A segment of no more columns than this, such as the few heaviest hubs, is not worth a tile.
 const FEW: usize = 10;
 
+/// A sink's matrix, which takes the kernel's bits without their being listed.
+pub struct Shortcut<'a> {
+    pub matrix: &'a Matrix,
+    /// The edges that have gone this way.
+    pub edges: AtomicU64,
+}
+
 pub struct Kernel<'a> {
     plan: &'a Plan,
+    shortcut: Option<&'a Shortcut<'a>>,
     byte_key: Key,
     tie_key: Key,
     /// For the span in hand: each pair's random byte, and a bit for each pair that is an edge.
@@ -31,9 +42,10 @@ pub struct Kernel<'a> {
 }
 
 impl<'a> Kernel<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
+    pub fn new(plan: &'a Plan, shortcut: Option<&'a Shortcut<'a>>) -> Self {
         Self {
             plan,
+            shortcut,
             byte_key: Key::new(plan.seed(), Purpose::Dense),
             tie_key: Key::new(plan.seed(), Purpose::Tie),
             bytes: Vec::new(),
@@ -52,7 +64,10 @@ impl<'a> Kernel<'a> {
             return self.found.runs();
         }
         let (byte_key, tie_key) = (self.byte_key.lanes(simd), self.tie_key.lanes(simd));
+        let mut unlisted = 0;
         for segment in &layout.dense {
+            let table = &self.plan.tables()[segment.table as usize];
+            let shortcut = self.shortcut.filter(|_| table.nodes().is_none());
             let (start, end) = (segment.start as usize, segment.end as usize);
             if end - start <= FEW {
                 self.one_by_one(segment);
@@ -68,13 +83,21 @@ impl<'a> Kernel<'a> {
                 let (edges, skipped) = (&mut self.edges[..words], start.saturating_sub(first));
                 edges[words - 1] &= u64::MAX >> (len.wrapping_neg() % 64);
                 edges[skipped / 64] &= u64::MAX << (skipped % 64);
-                let found = &mut self.found;
-                ensure_len(&mut found.ranks, found.len + 64 * words);
-                let first = (first + skipped / 64 * 64) as u32;
-                found.len +=
-                    bits::list(simd, &edges[skipped / 64..], first, &mut found.ranks[found.len..]);
+                let (edges, first) = (&edges[skipped / 64..], first + skipped / 64 * 64);
+                if let Some(shortcut) = shortcut {
+                    shortcut.matrix.join(segment.row, first / 64, edges);
+                    unlisted += edges.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+                } else {
+                    let found = &mut self.found;
+                    ensure_len(&mut found.ranks, found.len + 64 * words);
+                    found.len +=
+                        bits::list(simd, edges, first as u32, &mut found.ranks[found.len..]);
+                }
             }
             self.found.ends.push(self.found.len);
+        }
+        if let Some(shortcut) = self.shortcut {
+            shortcut.edges.fetch_add(unlisted, Relaxed);
         }
         self.found.runs()
     }

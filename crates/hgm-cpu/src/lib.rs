@@ -70,15 +70,18 @@ impl Sampler for Cpu {
         let tasks = plan
             .tasks(rows, self.task_size.into())
             .map(|task| (task.clone(), plan.work(&task).edges));
+        let matrix = sink.matrix().filter(|_| !plan.kernels_overcount());
+        let shortcut = matrix.map(|matrix| dense::Shortcut { matrix, edges: 0.into() });
         let worker = || Kernels {
             plan,
             level: self.level,
             layout: Layout::default(),
             sparse: sparse::Kernel::new(plan),
-            dense: dense::Kernel::new(plan),
+            dense: dense::Kernel::new(plan, shortcut.as_ref()),
             assembler: Assembler::default(),
         };
-        deliver(tasks, worker, sink, monitor)
+        let listed = deliver(tasks, worker, sink, monitor)?;
+        Ok(listed + shortcut.map_or(0, |shortcut| shortcut.edges.into_inner()))
     }
 }
 

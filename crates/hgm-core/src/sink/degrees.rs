@@ -36,7 +36,9 @@ impl Degrees {
     /// Counts the edges of one block.
     pub fn add(&self, rows: Rows<'_>) {
         let own = rayon::current_thread_index().unwrap_or(0) % self.tallies.len();
-        let mut tally = lock(&self.tallies[own]);
+        let mut from_own = self.tallies[own..].iter().chain(&self.tallies[..own]);
+        let free = from_own.find_map(|tally| tally.try_lock().ok());
+        let mut tally = free.unwrap_or_else(|| lock(&self.tallies[own]));
         let tally = tally.as_mut_slice();
         rows.iter().for_each(|(row, columns)| tally[row as usize] += columns.len() as u32);
         super::counting::tally(rows.columns(), tally, |column| column);

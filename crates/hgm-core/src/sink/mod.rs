@@ -4,7 +4,7 @@ mod counting;
 mod csr;
 mod degrees;
 
-pub use csr::Csr;
+pub use csr::{Csr, Matrix};
 pub use degrees::Degrees;
 
 use crate::{Result, Rows};
@@ -21,6 +21,12 @@ pub trait Sink: Sync {
     fn commit(&self, bytes: &[u8]) -> Result<()> {
         let _ = bytes;
         Ok(())
+    }
+
+    /// The bits in which this sink keeps the graph, if it does. A sampler that finds edges as bits
+    /// may set them there, and leave them out of the rows.
+    fn matrix(&self) -> Option<&Matrix> {
+        None
     }
 }
 

@@ -4,8 +4,9 @@ mod matrix;
 mod pieces;
 
 use super::Sink;
+use crate::simd::Level;
 use crate::{Graph, Monitor, Result, Rows};
-use matrix::Matrix;
+pub use matrix::Matrix;
 use pieces::Pieces;
 
 /// From this density on, a bit for every pair is both smaller and quicker than a word an edge.
@@ -40,7 +41,7 @@ impl Csr {
     pub fn finish(self, monitor: &dyn Monitor) -> Result<Graph> {
         match self.0 {
             Store::Sparse(pieces) => pieces.finish(monitor),
-            Store::Dense(matrix) => matrix.finish(monitor),
+            Store::Dense(matrix) => matrix.finish(Level::new(), monitor),
         }
     }
 }
@@ -49,7 +50,17 @@ impl Sink for Csr {
     fn accept(&self, rows: Rows<'_>, bytes: &mut Vec<u8>) -> Result<()> {
         match &self.0 {
             Store::Sparse(pieces) => pieces.accept(rows, bytes),
-            Store::Dense(matrix) => matrix.accept(rows, bytes),
+            Store::Dense(matrix) => {
+                matrix.accept(rows);
+                Ok(())
+            }
+        }
+    }
+
+    fn matrix(&self) -> Option<&Matrix> {
+        match &self.0 {
+            Store::Sparse(_) => None,
+            Store::Dense(matrix) => Some(matrix),
         }
     }
 }

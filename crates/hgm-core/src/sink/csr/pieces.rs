@@ -127,11 +127,13 @@ impl Pieces {
         let tasks = super::split(&mut neighbours, sizes)
             .into_par_iter()
             .zip(offsets[1..].par_chunks_mut(1 << bits));
-        tasks.enumerate().try_for_each(|(group, ((before, neighbours), ends))| {
-            fill_group(&chunks, bits, group, ends, neighbours);
-            ends.iter_mut().for_each(|end| *end += before);
-            monitor.check()
-        })?;
+        tasks.enumerate().with_min_len(2).try_for_each(
+            |(group, ((before, neighbours), ends))| {
+                fill_group(&chunks, bits, group, ends, neighbours);
+                ends.iter_mut().for_each(|end| *end += before);
+                monitor.check()
+            },
+        )?;
         Ok(Graph::from_sorted(offsets, neighbours))
     }
 }
