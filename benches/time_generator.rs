@@ -1,4 +1,4 @@
-//! Samples one graph of a generator to a CSR in a fresh process, for `peers/generators.py`.
+//! Samples one graph of a generator to a CSR in a fresh process, for `peers/run`.
 //!
 //! `time_generator MODEL NODES DEGREE SEED [SETTING]` prints the seconds and the edges. The setting
 //! is the model's one further parameter, such as its number of blocks.

@@ -1,4 +1,4 @@
-//! Times one measure of a graph that is in memory, for `peers/measures.py`.
+//! Times one measure of a graph that is in memory, for `peers/run`.
 //!
 //! `time_measures FILE.bin NODES directed|undirected MEASURE [NUMBER]` prints the seconds and a
 //! summary of the result, and saves its values as doubles in `FILE.out`. `NUMBER` is the error of

@@ -1,129 +1,116 @@
 """Exponential random graph models, beside statnet, installed as docs/ergm.md says."""
 
 import json
-import statistics
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from measure import HGM, TARGET, medians, report, report_ratio, run
+import numpy as np
+from case import Case, Outcome, Words, faster
+from inputs import File, flags, table, written
+from measure import HGM, TARGET, run, self_timed
+from results import Figure
 
 HERE = Path(__file__).resolve().parent
 RSCRIPT = TARGET / "statnet" / "bin" / "Rscript"
-EDGES, NODES = (
-    TARGET / "mesa" / f"faux_mesa_high.{part}.tsv" for part in ("edges", "nodes")
-)
 MESA = "edges + nodematch('Grade') + nodematch('Race') + gwesp(0.25, fixed=TRUE)"
-ESTIMATE = "-6.411,1.987,0.2886,1.451"
+ESTIMATE = [-6.411, 1.987, 0.2886, 1.451]
 SPARSE = "edges + nodematch('group') + gwesp(0.25, fixed=TRUE)"
+PROPOSALS = 5 * 10**6
 
 
-def hgm(*words: object) -> Any:
-    """The JSON of an `hgm ergm` command, with its process's seconds."""
-    done = run(HGM, "ergm", *words, "--json", "--quiet")
-    return json.loads(done.output) | {"seconds": done.seconds}
+@cache
+def mesa(part: str) -> str:
+    """One of Mesa High's two tables, which come with statnet."""
+    path = TARGET / "mesa" / f"faux_mesa_high.{part}.tsv"
+    if not path.exists():
+        run(RSCRIPT, HERE.parents[1] / "tests" / "ergm" / "mesa.R", path.parent)
+    return str(path)
 
 
-def with_memory(folder: Path, *words: object) -> Any:
-    """The same, with the peak bytes. GNU time leaves out those of this process."""
-    timer = ["time", "--format", "%M", "--output", folder / "peak"]
-    done = run(*timer, HGM, "ergm", *words, "--json", "--quiet")
-    peak = 1024 * int((folder / "peak").read_text())
-    return json.loads(done.output) | {"seconds": done.seconds, "bytes": peak}
+EDGES, NODES = partial(mesa, "edges"), partial(mesa, "nodes")
 
 
-def statnet(task: str, *words: object) -> list[float]:
-    """The numbers that statnet.R prints for Mesa High."""
-    output = run(RSCRIPT, HERE / "statnet.R", task, EDGES, NODES, MESA, *words).output
-    return [float(word) for word in output.split()]
+def statnet(task: str, *words: object) -> list[Any]:
+    """The command for Mesa High. It uses one core, and leaves out starting R."""
+    return [RSCRIPT, HERE / "statnet.R", task, EDGES, NODES, MESA, *words]
 
 
-def with_statnet(compare: Callable[[str], None], case: str, _: Path) -> None:
-    """Exports Mesa High and compares, or says that statnet is missing."""
-    if not RSCRIPT.exists():
-        report(case, "", "skipped: statnet is not in target/statnet", "", "")
-        return
-    run(RSCRIPT, HERE.parents[1] / "tests" / "ergm" / "mesa.R", EDGES.parent)
-    compare(case)
+def sample(
+    name: str, nodes: File, terms: str, values: list[float], **chain: Any
+) -> Case:
+    """A case of `hgm ergm sample`."""
+    model = {"nodes": nodes, "terms": terms, "coefficients": values, "seed": 1}
+    rust = ["time_commands", "ergm-sample", nodes, terms, ",".join(map(str, values))]
+    return Case(name, Words("ergm sample", **model, **chain), rust)
 
 
-def proposals(case: str) -> None:
-    """One tie/no-tie chain at the estimate, on one thread."""
-    model = ["--nodes", NODES, "--terms", MESA, "--coefficients", ESTIMATE]
-    chain = ["--proposal", "tnt", "--burn-in", 5e6, "--threads", 1]
-    ours, theirs = medians(
-        lambda seed: hgm("sample", *model, *chain, "--seed", seed)["seconds"],
-        lambda seed: statnet("rate", seed, ESTIMATE, 5e6)[0],
-        rounds=3,
-    )
-    rates = f"{5 / ours:.1f} million/s", f"{5 / theirs:.1f} million/s, statnet"
-    report(case, *rates, f"{theirs / ours:.1f}×", "3×")
+def fit(name: str, edges: File, nodes: File, terms: str, **options: Any) -> Case:
+    """A default fit, with its log-likelihood."""
+    words = Words("ergm fit", edges, nodes=nodes, terms=terms, seed=1, **options)
+    return Case(name, words, ["time_commands", "ergm-fit", edges, nodes, terms])
 
 
-def scatter(estimates: list[list[float]], errors: list[float]) -> float:
-    """How much estimates vary between seeds, in standard errors, over all terms."""
-    columns = zip(zip(*estimates, strict=True), errors, strict=True)
-    shares = [statistics.variance(column) / error**2 for column, error in columns]
-    return float(statistics.mean(shares) ** 0.5)
-
-
-def fits(case: str) -> None:
-    """Default fits with their log-likelihoods. statnet's time leaves out starting R."""
-    fit = partial(hgm, "fit", EDGES, "--nodes", NODES, "--terms", MESA)
-    rounds = [
-        (
-            fit("--seed", seed),
-            fit("--seed", seed + 100, "--threads", 1),
-            statnet("fit", seed),
+def scatter(_: Outcome) -> Iterator[Figure]:
+    """How much the estimates vary between six seeds, in standard errors."""
+    command = HGM, "ergm", "fit", EDGES, "--nodes", NODES, "--terms", MESA, "--json"
+    fits = [
+        json.loads(run(*command, "-q", "--seed", seed))["terms"] for seed in range(6)
+    ]
+    errors = np.array([term["standard_error"] for term in fits[0]])
+    ours, theirs = (
+        np.mean(np.var(np.array(estimates, float), 0, ddof=1) / errors**2) ** 0.5
+        for estimates in (
+            [[term["estimate"] for term in terms] for terms in fits],
+            [run(*statnet("fit", seed)).split()[2:6] for seed in range(6)],
         )
-        for seed in range(6)
-    ]
-    both, one, theirs = zip(*rounds, strict=True)
-    peer = statistics.median(numbers[0] for numbers in theirs)
-    for label, ours in (("", both), (", one thread", one)):
-        seconds = statistics.median(result["seconds"] for result in ours)
-        report_ratio(case + label, seconds, peer, "statnet", 10)
-    errors = [term["standard_error"] for term in both[0]["terms"]]
-    estimates = [
-        [term["estimate"] for term in result["terms"]] for result in both + one
-    ]
-    mine, other = (
-        scatter(estimates, errors),
-        scatter([row[2:6] for row in theirs], errors),
     )
-    shares = f"{mine:.1%} of a standard error", f"{other:.1%}, statnet"
-    report(case + ", scatter between seeds", *shares, f"{other / mine:.1f}×", "1×")
+    cells = f"{ours:.1%}", f"statnet: {theirs:.1%}", f"{theirs / ours:.1f}×", "1×"
+    yield Figure("", "cli", *cells, theirs / ours)
 
 
-def sparse(nodes: int, edges: float, case: str, folder: Path) -> None:
+def beside_statnet() -> Iterator[Case]:
+    """The cases of Mesa High."""
+    chain = {"proposal": "tnt", "burn_in": PROPOSALS, "threads": 1}
+    name = "Mesa High, 5·10⁶ tie/no-tie proposals, one thread"
+    case = sample(name, NODES, MESA, ESTIMATE, **chain)
+    rate = statnet("rate", 1, case.rust[-1], PROPOSALS)
+    case.rust.append(PROPOSALS)
+    case.peers, case.goals = {"statnet": self_timed(*rate)}, [faster(3)]
+    yield case
+    for name, threads in [("", {}), (", one thread", {"threads": 1})]:
+        case = fit(f"Mesa High, fit{name}", EDGES, NODES, MESA, **threads)
+        case.peers, case.goals = (
+            {"statnet": self_timed(*statnet("fit", 1))},
+            [faster(10)],
+        )
+        case.large = bool(threads)
+        yield case
+    case = fit(
+        "Mesa High, scatter between seeds, in standard errors", EDGES, NODES, MESA
+    )
+    case.goals, case.only, case.large = [scatter], ["cli"], True
+    yield case
+
+
+def sparse(count: int, edges: float) -> list[Case]:
     """Samples a clustered network with ten groups, and fits it."""
-    table, graph = folder / "nodes.tsv", folder / "graph.tsv"
-    table.write_text(
-        "node\tgroup\n" + "".join(f"{i}\t{i % 10}\n" for i in range(nodes))
-    )
-    model = ["--nodes", table, "--terms", SPARSE, "--seed", 1]
+    nodes = table(lambda: np.c_[:count, np.arange(count) % 10], header="node\tgroup")
     truth = [edges, 2, round(-(edges + 3.4) / 3, 2)]
-    measured = partial(with_memory, folder)
-    drawn = measured(
-        "sample", *model, "--coefficients", ",".join(map(str, truth)), "-o", graph
-    )
-    fit = measured("fit", graph, *model)
-    terms = zip(fit["terms"], truth, strict=True)
-    miss = max(
-        abs(term["estimate"] - true) / term["standard_error"] for term, true in terms
-    )
-    results = f"{drawn['edges']:,} edges", f"within {miss:.1f} standard errors"
-    for label, done, result in zip(
-        ("sample", "fit"), (drawn, fit), results, strict=True
-    ):
-        cost = f"{done['seconds']:.1f} s, {done['bytes'] / 1e6:.0f} MB"
-        report(f"{case}, {label}", cost, "", result, "O(n + m) memory")
+    model = {"nodes": nodes, "terms": SPARSE, "coefficients": truth, "seed": 1}
+    command = HGM, "ergm", "sample", *flags(model), "-q", "-o"
+    graph = written("tsv", lambda path: run(*command, path))
+    drawn = sample(f"ERGM of {count:,} nodes, sample", nodes, SPARSE, truth)
+    fitted = fit(f"ERGM of {count:,} nodes, fit", graph, nodes, SPARSE)
+    drawn.large, fitted.large = count > 10_000, True
+    if count > 10_000:
+        drawn.only = fitted.only = ["cli"]
+    return [drawn, fitted]
 
 
-CASES: dict[str, Callable[[str, Path], None]] = {
-    "ERGM proposals, Mesa High": partial(with_statnet, proposals),
-    "ERGM fit, Mesa High": partial(with_statnet, fits),
-    "ERGM of 10,000 nodes": partial(sparse, 10_000, -9.2),
-    "ERGM of 100,000 nodes": partial(sparse, 100_000, -11.5),
-}
+CASES = [
+    *(beside_statnet() if RSCRIPT.exists() else []),
+    *sparse(10_000, -9.2),
+    *sparse(100_000, -11.5),
+]

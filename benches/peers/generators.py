@@ -1,115 +1,153 @@
-"""The models that only a CPU runs, beside NetworKit, igraph and KaGen."""
+"""The models that only a CPU runs, to a CSR. By default, 10⁶ nodes and degree 16."""
 
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from functools import cache
+from typing import Any
 
 import igraph
-import kagen
-import networkit
+import networkit as nk
 import numpy as np
-from measure import TARGET, medians, report, report_ratio, run, timed
-from sampling import NETWORKIT
+from case import Case, Words, faster
+from inputs import sampled, table
+from measure import call
+from models import DEGREE, NODES, by_blocks, by_networkit, kagen_csr
+from sampling import AS_CSR, alam
 
-TIME_GENERATOR = TARGET / "release" / "examples" / "time_generator"
-NODES, DEGREE = 10**6, 16
-
-Timer = Callable[[int], float]
-
-
-def ours(model: str, *setting: float) -> Timer:
-    """The time to a CSR, inside a fresh process."""
-    command = TIME_GENERATOR, model, NODES, DEGREE
-    return lambda seed: run(*command, seed, *setting).number(0)
+HALF = DEGREE // 2
+SIZE = {"n": NODES, "mean_degree": DEGREE}
 
 
-def race(
-    case: str, our_time: Timer, peers: dict[str, Timer], rounds: int = 5, goal: int = 2
-) -> None:
-    """Finds the fastest peer in one round, then takes turns with it."""
-    fastest = min(peers, key=lambda peer: peers[peer](0) if len(peers) > 1 else 0)
-    we, they = medians(our_time, peers[fastest], rounds=rounds)
-    report_ratio(case, we, they, fastest, goal)
+def generator(name: str, rust: list[Any], words: Words, **more: Any) -> Case:
+    """`rust` is the model's name in `time_generator`, and its setting if it has one."""
+    size = words.options.get("n", NODES), words.options.get("k", DEGREE)
+    words.options["seed"] = 1
+    example = ["time_generator", rust[0], *size, 1, *rust[1:]]
+    goals = [faster(2)] if "peers" in more else []
+    return Case(name, words, example, goals=goals, cli=AS_CSR, **more)
 
 
-def barabasi_albert(case: str, _: Path) -> None:
+def barabasi_albert() -> Case:
     """Not all of these peers redraw a repeated neighbour, as hgm does."""
-    m, csr = DEGREE // 2, kagen.KaGen()
-    csr.use_csr_representation()
-    generator = partial(networkit.generators.BarabasiAlbertGenerator, m, NODES, 0)
-    peers = {
-        "NetworKit": timed(lambda: generator(True).generate()),
-        "NetworKit in parallel": timed(lambda: generator(False).generate()),
-        "igraph": timed(lambda: igraph.Graph.Barabasi(NODES, m, implementation="bag")),
-        "KaGen": timed(lambda: csr.generate_ba(NODES, m)),
-    }
-    race(case, ours("ba"), peers)
+    theirs = "BarabasiAlbertGenerator", HALF, NODES, 0
+    return generator(
+        "Barabási–Albert",
+        ["ba"],
+        Words("sample", "ba", n=NODES, m=HALF),
+        peers={"NetworKit in parallel": by_networkit(*theirs, False)},
+        slower={
+            "NetworKit": by_networkit(*theirs, True),
+            "igraph": call(igraph.Graph.Barabasi, NODES, HALF, implementation="bag"),
+            "KaGen": call(lambda: kagen_csr().generate_ba(NODES, HALF)),
+        },
+    )
 
 
-def watts_strogatz(case: str, _: Path, p: float) -> None:
-    """All three take the neighbours on one side."""
-    half = DEGREE // 2
-    generator = networkit.generators.WattsStrogatzGenerator
-    peers = {
-        "NetworKit": timed(lambda: generator(NODES, half, p).generate()),
-        "igraph": timed(lambda: igraph.Graph.Watts_Strogatz(1, NODES, half, p)),
-    }
-    race(case, ours("ws", p), peers, rounds=3)
+def watts_strogatz(name: str, p: float, n: int = NODES, k: int = DEGREE) -> Case:
+    """The peers take the neighbours on one side."""
+    return generator(
+        f"Watts–Strogatz, {name}",
+        ["ws", p],
+        Words("sample", "ws", n=n, k=k, p=p),
+        peers={"NetworKit": by_networkit("WattsStrogatzGenerator", n, k // 2, p)},
+        slower={"igraph": call(igraph.Graph.Watts_Strogatz, 1, n, k // 2, p)},
+    )
 
 
-def product(case: str, folder: Path) -> None:
-    """Given the fitnesses, this is Chung-Lu. The peers are not charged for them."""
-    fitness = 1 + np.random.default_rng(1).pareto(1.5, NODES)
-    degrees = folder / "degrees.txt"
-    np.savetxt(degrees, np.round(fitness * DEGREE / 3), fmt="%d")
-    edges, listed = NODES * DEGREE // 2, fitness.tolist()
-    peers: dict[str, Timer] = {
-        "Alam et al.": lambda _: run(NETWORKIT, "alam", degrees).number(0),
-        "igraph": timed(lambda: igraph.Graph.Static_Fitness(edges, listed)),
-    }
-    race(case, ours("product", 2.5), peers)
+def product() -> Case:
+    """Given the fitnesses, this is Chung–Lu. The peers are not charged for them."""
+    fitness = cache(lambda: 1 + np.random.default_rng(1).pareto(1.5, NODES))
+    static = igraph.Graph.Static_Fitness
+    return generator(
+        "Static fitness, product rule, Pareto 2.5",
+        ["product", 2.5],
+        Words("sample", "fitness", fitness="pareto", exponent=2.5, **SIZE),
+        peers={"Alam et al.": alam(table(lambda: np.round(fitness() * DEGREE / 3)))},
+        slower={"igraph": call(static, NODES * HALF, lambda: fitness().tolist())},
+    )
 
 
-def graphon(case: str, _: Path) -> None:
+def shape(count: int) -> Any:
+    """Blocks that keep about three quarters of their edges inside."""
+    return 1 + (3 * count - 1) * np.eye(count)
+
+
+def graphon(steps: int) -> Case:
     """Given the positions, a step function is a block model."""
-    shape = 1 + 29 * np.eye(10)
-    matrix = (shape / shape.mean() * DEGREE / NODES).tolist()
-    peer = timed(lambda: igraph.Graph.SBM(matrix, [NODES // 10] * 10))
-    race(case, ours("graphon", 10), {"igraph's block model": peer}, rounds=3)
+    words = Words("sample", "graphon", steps=table(lambda: shape(steps)), **SIZE)
+    name = f"Graphon, {steps} steps"
+    return generator(name, ["graphon", steps], words, peers=by_blocks(shape(steps)))
 
 
-def swaps(case: str, _: Path) -> None:
-    """One swap an edge, so that the peers finish soon. Setting up is timed too."""
-    half = DEGREE // 2
-    graph = networkit.generators.BarabasiAlbertGenerator(half, NODES).generate()
-    other = igraph.Graph.Barabasi(NODES, half)
-    switching = networkit.randomization.EdgeSwitching
-    peers = {
-        "NetworKit": timed(lambda: switching(graph, 1, False).run()),
-        "igraph": timed(lambda: other.rewire(other.ecount())),
-    }
-    race(case, ours("rewire", 1), peers, rounds=1)
+def swaps(name: str, nodes: int, count: int, large: bool = False) -> Case:
+    """Of a Barabási–Albert graph. Only the CLI and Python read it from a file."""
+    file = sampled("bin", "ba", n=nodes, m=HALF)
+    theirs = cache(
+        lambda: nk.generators.BarabasiAlbertGenerator(HALF, nodes).generate()
+    )
+    other = cache(lambda: igraph.Graph.Barabasi(nodes, HALF))
+    switching = nk.randomization.EdgeSwitching
+    return Case(
+        f"Configuration, {name}",
+        Words("sample", "configuration", network=file, swaps=count, seed=1),
+        ["time_generator", "rewire", nodes, DEGREE, 1, count],
+        {"NetworKit": call(lambda graph: switching(graph, count, False).run(), theirs)},
+        [faster(2)],
+        {"igraph": call(lambda graph: graph.rewire(count * graph.ecount()), other)},
+        cli=AS_CSR,
+        large=large,
+    )
 
 
-def alone(case: str, _: Path, model: str, setting: tuple[float, ...] = ()) -> None:
+def alone(name: str, rust: list[Any], model: str, **options: Any) -> Case:
     """A model that no peer has."""
-    [seconds] = medians(ours(model, *setting), rounds=3)
-    report(case, f"{seconds * 1e3:.0f} ms", "", "", "")
+    return generator(name, rust, Words("sample", model, **options))
 
 
-CASES: dict[str, Callable[[str, Path], None]] = {
-    "Generator: Barabási–Albert": barabasi_albert,
-    "Generator: Watts–Strogatz, p = 0.1": partial(watts_strogatz, p=0.1),
-    "Generator: Watts–Strogatz, p = 1": partial(watts_strogatz, p=1),
-    "Generator: static fitness, product": product,
-    "Generator: graphon, 10 steps": graphon,
-    "Generator: one swap an edge": swaps,
-    "Generator alone: ten swaps an edge": partial(alone, model="rewire"),
-    "Generator alone: 1000 steps": partial(alone, model="graphon", setting=(1000,)),
-    "Generator alone: Bianconi–Barabási": partial(alone, model="bb"),
-    "Generator alone: Noh, M = 10": partial(alone, model="noh"),
-    "Generator alone: fitness, threshold": partial(alone, model="threshold"),
-    "Generator alone: 10 mixed blocks": partial(alone, model="mmsbm"),
-    "Generator alone: latent plane": partial(alone, model="latent-space"),
-    "Generator alone: 20 attributes": partial(alone, model="mag"),
-}
+def latent_space(name: str, nodes: int, dimensions: int) -> Case:
+    """The peers' geometric graphs have a sharp radius, which is another model."""
+    options = SIZE | {"n": nodes, "dimensions": dimensions}
+    rust = ["latent-space", dimensions]
+    return alone(f"Latent space, {name}", rust, "latent-space", **options)
+
+
+CASES = [
+    barabasi_albert(),
+    watts_strogatz("p = 0.1", 0.1),
+    watts_strogatz("p = 1", 1),
+    watts_strogatz("n = 1000, k = 990, p = 0.5", 0.5, 1000, 990),
+    product(),
+    graphon(10),
+    graphon(1000),
+    swaps("n = 30,000, ten swaps an edge", 30_000, 10),
+    swaps("one swap an edge", NODES, 1, large=True),
+    swaps("ten swaps an edge", NODES, 10, large=True),
+    alone("Bianconi–Barabási", ["bb"], "bb", n=NODES, m=HALF),
+    alone("Ravasz–Barabási, 5⁸ nodes", ["noh", 5], "ravasz-barabasi", generations=8),
+    alone("Noh, M = 10", ["noh", 10], "noh", replication=10, generations=6),
+    alone(
+        "Static fitness, threshold rule",
+        ["threshold"],
+        "fitness",
+        rule="threshold",
+        fitness="exponential",
+        **SIZE,
+    ),
+    alone(
+        "Mixed membership, 10 blocks",
+        ["mmsbm", 10],
+        "mmsbm",
+        probabilities=table(lambda: shape(10)),
+        alpha=0.1,
+        **SIZE,
+    ),
+    latent_space("2 dimensions", NODES, 2),
+    latent_space("n = 10⁵, 5 dimensions", 10**5, 5),
+    latent_space("n = 10⁵, 8 dimensions", 10**5, 8),
+    alone(
+        "20 multiplicative attributes",
+        ["mag", 20],
+        "mag",
+        attributes=20,
+        affinity="0.9,0.6;0.6,0.8",
+        **SIZE,
+    ),
+]

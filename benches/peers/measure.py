@@ -1,81 +1,120 @@
-"""Runs programs side by side, and prints how they compare."""
+"""Times processes and calls, and takes their peak memory.
 
-import os
+An argument of a timer may be a function of nothing. It is called before the clock
+starts, so that an input is made only if a chosen case needs it.
+"""
+
+import ctypes
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 TARGET = Path(__file__).resolve().parents[2] / "target"
 HGM = TARGET / "release" / "hgm"
 
 
 @dataclass
-class Run:
-    """One finished process."""
+class Cost:
+    """What some work took, and what it gave."""
 
     seconds: float
-    peak_bytes: int
-    output: str
-
-    def number(self, index: int) -> float:
-        """One of the numbers that the process printed."""
-        return float(self.output.split()[index])
+    peak: int
+    answer: Any = None
 
 
-def run(*command: object) -> Run:
-    """Runs a command, and times the whole process."""
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [str(word) for word in command], stdout=subprocess.PIPE, text=True
-    ) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    seconds = time.perf_counter() - start
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Run(seconds, usage.ru_maxrss * 1024, output)
+# Does the work once. It takes the peak bytes only if asked, since that costs time.
+Timer = Callable[[bool], Cost]
 
 
-def timed(work: Callable[[], object]) -> Callable[[int], float]:
-    """A timer that leaves out the freeing of the result."""
+def made(argument: Any) -> Any:
+    """The argument's value."""
+    return argument() if callable(argument) else argument
 
-    def timer(_: int) -> float:
-        start = time.perf_counter()
-        result = work()
-        seconds = time.perf_counter() - start
-        del result
-        return seconds
+
+def run(*command: Any) -> str:
+    """Runs a command, and returns what it prints."""
+    return subprocess.check_output([str(made(word)) for word in command], text=True)
+
+
+def process(*command: Any) -> Timer:
+    """Times a whole process. GNU time leaves this one's memory out of the peak."""
+
+    def timer(with_peak: bool) -> Cost:
+        words = [made(word) for word in command]
+        with tempfile.NamedTemporaryFile() as peak:
+            wrapper = ["time", "-f%M", "-o", peak.name] if with_peak else []
+            start = time.perf_counter()
+            output = run(*wrapper, *words)
+            seconds = time.perf_counter() - start
+            return Cost(seconds, 1024 * int(peak.read() or 0), output)
 
     return timer
 
 
-def medians(*timers: Callable[[int], float], rounds: int = 5) -> list[float]:
-    """The median seconds of each timer. They take turns, with a new seed a round."""
-    times = [[timer(seed) for timer in timers] for seed in range(rounds)]
-    return [statistics.median(column) for column in zip(*times, strict=True)]
+def self_timed(*command: Any) -> Timer:
+    """Runs a process that prints its own seconds first."""
+
+    def timer(with_peak: bool) -> Cost:
+        cost = process(*command)(with_peak)
+        return replace(cost, seconds=float(cost.answer.split()[0]))
+
+    return timer
 
 
-def after_idling(timer: Callable[[int], float]) -> Callable[[int], float]:
-    """Waits until a virtual machine has handed its free pages back to its host."""
-
-    def wait_then_time(seed: int) -> float:
-        time.sleep(4)
-        return timer(seed)
-
-    return wait_then_time
+def reset_peak() -> int:
+    """Gives back free memory, and returns the bytes from which the peak starts anew."""
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    return own_peak()
 
 
-def report(case: str, ours: str, theirs: str, result: str, target: str) -> None:
-    """Prints one row of a Markdown table."""
-    print(f"| {case} | {ours} | {theirs} | {result} | {target} |", flush=True)
+def own_peak() -> int:
+    """The peak bytes of this process."""
+    status = Path("/proc/self/status").read_text()
+    return 1024 * int(status.partition("VmHWM:")[2].split()[0])
 
 
-def report_ratio(case: str, ours: float, theirs: float, peer: str, goal: float) -> None:
-    """Prints a row that compares two times."""
-    times = f"{ours * 1e3:.0f} ms", f"{theirs * 1e3:.0f} ms, {peer}"
-    report(case, *times, f"{theirs / ours:.1f}×", f"{goal:g}×")
+def call(work: Callable[..., Any], *arguments: Any, **keywords: Any) -> Timer:
+    """Times a call, without freeing its result. The peak is what the call adds."""
+
+    def timer(with_peak: bool) -> Cost:
+        values = [made(argument) for argument in arguments]
+        named = {name: made(value) for name, value in keywords.items()}
+        before = reset_peak() if with_peak else 0
+        start = time.perf_counter()
+        answer = work(*values, **named)
+        seconds = time.perf_counter() - start
+        return Cost(seconds, own_peak() - before if with_peak else 0, answer)
+
+    return timer
+
+
+def scaled(timer: Timer, factor: float) -> Timer:
+    """The time of `factor` times as much work."""
+
+    def scaled_timer(with_peak: bool) -> Cost:
+        cost = timer(with_peak)
+        return Cost(factor * cost.seconds, cost.peak)
+
+    return scaled_timer
+
+
+def typical(timer: Timer, patience: float, idle: float = 0) -> Cost:
+    """The median of the rounds that fit in `patience` seconds, after one to warm up.
+
+    If that one takes twice the patience, it is the only one. Each round waits `idle`
+    seconds first.
+    """
+    time.sleep(idle)
+    first = timer(True)
+    times: list[float] = []
+    end = time.perf_counter() + patience
+    while first.seconds < 2 * patience and time.perf_counter() < end:
+        time.sleep(idle)
+        times.append(timer(False).seconds)
+    return replace(first, seconds=statistics.median(times or [first.seconds]))

@@ -1,11 +1,11 @@
 """Centralities and communities, beside igraph, NetworKit and SciPy.
 
-Graphs are in memory before the clock starts. Answers are compared where they can be.
+Graphs have degree 16. Even ones have θ ~ Beta(2, β), and skewed ones a Pareto law of
+exponent 2.5. Answers are compared where they can be.
 """
 
-import time
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,206 +16,258 @@ import scipy.sparse
 import scipy.sparse.linalg
 import sklearn.cluster
 import sklearn.metrics
-from measure import HGM, TARGET, Run, report, report_ratio, run
+from case import Case, Goal, Outcome, Words, faster, memory
+from inputs import Network, output, table
+from measure import Timer, call, scaled
+from results import Figure
 
-TIME_MEASURES = TARGET / "release" / "examples" / "time_measures"
 BLOCKS = 10
-TENTH = ", scaled from a tenth of the sources"
-EVEN = ["--alpha", "2"]
-SKEWED = ["--latent", "pareto", "--exponent", "2.5"]
-PLANTED = ["--blocks", str(BLOCKS), "--mixing", "0.3"]
+TENTH = ", from a tenth of the sources"
+# The command line writes each node's result too.
+TO_FILE = {"output": output("tsv")}
 
 
-class Network:
-    """A sampled graph of mean degree 16, in the form that each library wants."""
-
-    def __init__(self, folder: Path, model: list[str], nodes: int, directed: bool):
-        self.path, self.nodes, self.directed = folder / "g.bin", nodes, directed
-        size = ["-n", nodes, "--mean-degree", 16, "--seed", 1]
-        run(HGM, "sample", *model, *size, "-o", self.path)
-        self.pairs = np.fromfile(self.path, np.uint32).reshape(-1, 2)
-        if directed:
-            self.pairs = np.random.default_rng(1).permuted(self.pairs, axis=1)
-            self.pairs.tofile(self.path)
-        self.blocks = np.arange(nodes) // (nodes // BLOCKS)
-
-    @cached_property
-    def igraph(self) -> Any:
-        """For igraph."""
-        return igraph.Graph(self.nodes, self.pairs, directed=self.directed)
-
-    @cached_property
-    def networkit(self) -> Any:
-        """For NetworKit."""
-        graph = nk.Graph(self.nodes, directed=self.directed)
-        graph.addEdges(tuple(np.ascontiguousarray(self.pairs.T, np.uint64)))
-        return graph
-
-    @cached_property
-    def scipy(self) -> Any:
-        """For SciPy."""
-        entries = np.ones(len(self.pairs)), self.pairs.T.astype(np.int32)
-        half = scipy.sparse.csr_array(entries, (self.nodes, self.nodes))
-        return half + half.T
-
-    def ours(self, *measure: object) -> tuple[Run, Any]:
-        """One run, and its values."""
-        direction = "directed" if self.directed else "undirected"
-        one = run(TIME_MEASURES, self.path, self.nodes, direction, *measure)
-        return one, np.fromfile(self.path.with_suffix(".out"))
+def blocks_of(network: Network) -> Any:
+    """Each node's block, as `time_measures` has them."""
+    return np.arange(network.nodes) // (network.nodes // BLOCKS)
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The median seconds of three runs, or fewer if they are long, and the result."""
-    times: list[float] = []
-    while len(times) < 3 and sum(times) < 2:
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-    return float(np.median(times)), result
+def values_of(network: Network) -> Any:
+    """What `time_measures` has just found."""
+    return np.fromfile(Path(network.path()).with_suffix(".out"))
 
 
-def seconds(network: Network, *measure: object) -> tuple[float, Any]:
-    """Our median seconds of three runs, and the values."""
-    runs = [network.ours(*measure) for _ in range(3)]
-    return float(np.median([one.number(0) for one, _ in runs])), runs[0][1]
+def agrees(network: Network) -> Goal:
+    """No row, but each peer's answer must be ours to 1e-5 of the largest score."""
+
+    def figures(outcome: Outcome) -> Iterator[Figure]:
+        for peer, cost in outcome.peers.items():
+            theirs = getattr(cost.answer, "scores", lambda cost=cost: cost.answer)()
+            if theirs is not None and "rust" in outcome.ours:
+                ours, theirs = values_of(network), np.atleast_1d(theirs)
+                scale = ours.max() / theirs.max() if len(ours) > 1 else 1
+                error = np.abs(scale * theirs - ours).max() / np.abs(ours).max()
+                assert error < 1e-5, f"{outcome.case.name}: {peer} differs by {error}"
+        yield from ()
+
+    return figures
 
 
-def race(
-    case: str, network: Network, measure: list[object], peers: dict[str, Any]
-) -> None:
-    """Compares with the fastest peer. Scores must agree to 1e-5 of the largest."""
-    ours, values = seconds(network, *measure)
-    times = []
-    for peer, work in peers.items():
-        theirs, result = timed(work)
-        result = result.scores() if hasattr(result, "scores") else result
-        if result is not None:
-            result = np.atleast_1d(result)
-            scale = values.max() / result.max() if len(values) > 1 else 1
-            error = np.abs(scale * result - values).max() / np.abs(values).max()
-            assert error < 1e-5, f"{case}: {peer} differs by {error}"
-        times.append((theirs * (10 if peer.endswith(TENTH) else 1), peer))
-    report_ratio(case, ours, *min(times), 2)
+def measure(
+    name: str,
+    network: Network,
+    words: Words | None,
+    rust: list[Any],
+    peers: dict[str, Timer],
+    **more: Any,
+) -> Case:
+    """A measure with no words is part of `stats`, so only Rust can time it alone."""
+    direction = "directed" if network.directed else "undirected"
+    example = ["time_measures", network.path, network.nodes, direction, *rust]
+    more.setdefault("goals", [faster(2), agrees(network)] if peers else [])
+    return Case(name, words, example, peers, cli=TO_FILE, **more)
 
 
-def walks(case: str, network: Network) -> None:
+def centrality(
+    name: str, network: Network, kind: str, peers: dict[str, Timer], **more: Any
+) -> Case:
+    """A case of `hgm centrality`."""
+    words = Words("centrality", network, measure=kind)
+    return measure(name, network, words, [kind], peers, **more)
+
+
+def by_igraph(network: Network, method: str, **options: Any) -> Timer:
+    """A method of igraph's graph."""
+    return call(getattr(igraph.Graph, method), network.igraph, **options)
+
+
+def by_networkit(network: Network, kind: Any, *options: Any, then: Any = None) -> Timer:
+    """One of NetworKit's algorithms, and what `then` takes from it."""
+
+    def work(*arguments: Any) -> Any:
+        done = kind(*arguments).run()
+        return then(done) if then else done
+
+    return call(work, network.networkit, *options)
+
+
+def walks(shape: str, network: Network) -> Iterator[Case]:
     """The measures that iterate. NetworKit stops at a larger error than we do."""
-    one, other = network.igraph, network.networkit
+    large, kinds = network.directed, nk.centrality
     peers = {
-        "igraph": one.pagerank,
-        "NetworKit": lambda: nk.centrality.PageRank(other, tol=1e-12).run(),
+        "igraph": by_igraph(network, "pagerank"),
+        "NetworKit": by_networkit(network, kinds.PageRank, 0.85, 1e-12),
     }
-    race(f"{case}: PageRank", network, ["pagerank"], peers)
-    source = int(network.pairs[:, : 2 - network.directed].min())
-    peers = {"igraph": partial(one.personalized_pagerank, reset_vertices=source)}
-    race(f"{case}: personalised PageRank", network, ["personalised", source], peers)
+    yield centrality(f"PageRank, {shape}", network, "pagerank", peers, large=large)
+    source = cache(lambda: int(network.pairs()[:, : 2 - network.directed].min()))
+    yield measure(
+        f"Personalised PageRank, {shape}",
+        network,
+        Words("centrality", network, measure="pagerank", personalise=source),
+        ["personalised", source],
+        {"igraph": by_igraph(network, "personalized_pagerank", reset_vertices=source)},
+        large=True,
+    )
     peers = {
-        "igraph": one.eigenvector_centrality,
-        "NetworKit": lambda: nk.centrality.EigenvectorCentrality(other, 1e-11).run(),
+        "igraph": by_igraph(network, "eigenvector_centrality"),
+        "NetworKit": by_networkit(network, kinds.EigenvectorCentrality, 1e-11),
     }
-    race(f"{case}: eigenvector", network, ["eigenvector"], peers)
+    yield centrality(
+        f"Eigenvector, {shape}", network, "eigenvector", peers, large=large
+    )
     if network.directed:
-        race(f"{case}: HITS", network, ["hits"], {"igraph": one.authority_score})
+        peers = {"igraph": by_igraph(network, "authority_score")}
+        yield centrality(
+            f"HITS, {shape}", network, "hits", peers, large="skewed" in shape
+        )
 
 
-def summaries(case: str, network: Network) -> None:
+def summaries(shape: str, network: Network) -> Iterator[Case]:
     """The measures that take one pass."""
-    one, other = network.igraph, network.networkit
-    degree = partial(nk.centrality.DegreeCentrality, other)
-    peers = {"igraph": one.degree, "NetworKit": lambda: degree().run()}
-    race(f"{case}: degree", network, ["degree"], peers)
-    degrees = degree().run().scores()
-    mixing = partial(nk.correlation.Assortativity, other, degrees)
     peers = {
-        "igraph": one.assortativity_degree,
+        "igraph": by_igraph(network, "degree"),
+        "NetworKit": by_networkit(network, nk.centrality.DegreeCentrality),
+    }
+    yield centrality(f"Degree, {shape}", network, "degree", peers)
+    degrees = cache(lambda: network.igraph().degree())
+    mixing = nk.correlation.Assortativity
+    peers = {
+        "igraph": by_igraph(network, "assortativity_degree"),
         # It takes each edge one way round only, so its value differs.
-        "NetworKit": lambda: mixing().run() and None,
+        "NetworKit": by_networkit(network, mixing, degrees, then=lambda _: None),
     }
-    race(f"{case}: assortativity", network, ["assortativity"], peers)
-    serial = nk.components.ConnectedComponents
+    yield measure(f"Assortativity, {shape}", network, None, ["assortativity"], peers)
     peers = {
-        "igraph": lambda: max(one.connected_components().sizes()),
-        "NetworKit": lambda: max(serial(other).run().getComponentSizes().values()),
+        "igraph": call(lambda g: max(g.connected_components().sizes()), network.igraph),
+        "NetworKit": by_networkit(
+            network,
+            nk.components.ConnectedComponents,
+            then=lambda found: max(found.getComponentSizes().values()),
+        ),
     }
-    race(f"{case}: largest component", network, ["components"], peers)
-    blocks = network.blocks.tolist()
-    partition = nk.Partition(network.nodes, blocks)
+    yield measure(f"Largest component, {shape}", network, None, ["components"], peers)
+    blocks = cache(lambda: blocks_of(network).tolist())
+    partition = cache(lambda: nk.Partition(network.nodes, blocks()))
+    quality = nk.community.Modularity().getQuality
     peers = {
-        "igraph": partial(one.modularity, blocks),
-        "NetworKit": partial(nk.community.Modularity().getQuality, partition, other),
+        "igraph": by_igraph(network, "modularity", membership=blocks),
+        "NetworKit": call(quality, partition, network.networkit),
     }
-    race(f"{case}: modularity", network, ["modularity", BLOCKS], peers)
+    yield measure(f"Modularity, {shape}", network, None, ["modularity", BLOCKS], peers)
 
 
-def closeness(case: str, network: Network) -> None:
-    """Exact closeness and diameter. For that, igraph searches from every node."""
-    one, other = network.igraph, network.networkit
-    variant = nk.centrality.ClosenessVariant.GENERALIZED
+def stats(shape: str, network: Network, **more: Any) -> Case:
+    """All of `hgm stats`, beside the peers' quickest ways to the triangles alone."""
+    local = nk.centrality.LocalClusteringCoefficient
+
+    def indexed() -> Any:
+        network.networkit().indexEdges()
+        return network.networkit()
+
+    by_edge = call(lambda g: nk.sparsification.TriangleEdgeScore(g).run(), indexed)
     peers = {
-        "igraph" + TENTH: lambda: one.closeness(range(0, network.nodes, 10)) and None,
-        "NetworKit": lambda: nk.centrality.Closeness(other, True, variant).run(),
+        "igraph": by_igraph(network, "transitivity_undirected"),
+        "NetworKit": by_networkit(network, local, True),
     }
-    race(case, network, ["closeness"], peers)
-    exact = partial(nk.distance.Diameter, other, nk.distance.DiameterAlgo.EXACT)
-    peers = {"NetworKit": lambda: exact().run().getDiameter()[0]}
-    race(case.replace("Closeness", "Diameter"), network, ["diameter"], peers)
+    name, rust = (
+        f"Stats with triangles, {shape}",
+        ["time_commands", "stats", network.path],
+    )
+    slower = {"NetworKit by edge": by_edge}
+    return Case(name, Words("stats", network), rust, peers, [faster(2)], slower, **more)
 
 
-def betweenness(case: str, network: Network) -> None:
-    """Exact betweenness. The peers would take minutes for all the sources."""
-    one, other, sources = network.igraph, network.networkit, range(0, network.nodes, 10)
-    some = partial(nk.centrality.EstimateBetweenness, other, len(sources), False, True)
+def paths(shape: str, network: Network) -> Iterator[Case]:
+    """On 20,000 nodes. The peers would take minutes for all the sources."""
+    kinds, some = nk.centrality, range(0, network.nodes, 10)
+    variant = kinds.ClosenessVariant.GENERALIZED
+    yield centrality(
+        f"Closeness, {shape}",
+        network,
+        "closeness",
+        {"igraph" + TENTH: scaled(by_igraph(network, "closeness", vertices=some), 10)},
+        slower={"NetworKit": by_networkit(network, kinds.Closeness, True, variant)},
+    )
+    exact = nk.distance.Diameter, nk.distance.DiameterAlgo.EXACT
+    peer = by_networkit(network, *exact, then=lambda found: found.getDiameter()[0])
+    yield measure(
+        f"Diameter, {shape}", network, None, ["diameter"], {"NetworKit": peer}
+    )
+    estimate = by_networkit(network, kinds.EstimateBetweenness, len(some), False, True)
     peers = {
-        "igraph" + TENTH: lambda: one.betweenness(sources=sources) and None,
-        "NetworKit" + TENTH: lambda: some().run() and None,
+        "igraph" + TENTH: scaled(by_igraph(network, "betweenness", sources=some), 10),
+        "NetworKit" + TENTH: scaled(estimate, 10),
     }
-    race(case, network, ["betweenness"], peers)
+    yield centrality(f"Betweenness, {shape}", network, "betweenness", peers, large=True)
 
 
-def clustering(case: str, network: Network) -> None:
-    """The same matrix, tolerance and scaling of rows, with one start of k-means."""
-    adjacency = network.scipy
+def eigenvectors(adjacency: Any, count: int) -> Any:
+    """SciPy's, of the matrix that we use and at the same tolerance."""
+    degrees = adjacency.sum(axis=1)
+    scale = scipy.sparse.diags_array((degrees + degrees.mean() - 1) ** -0.5)
+    matrix = scale @ adjacency @ scale
+    return scipy.sparse.linalg.eigsh(matrix, count, which="LA", tol=1e-4)[1]
 
-    def theirs() -> Any:
-        degrees = adjacency.sum(axis=1)
-        scale = scipy.sparse.diags_array((degrees + degrees.mean() - 1) ** -0.5)
-        matrix = scale @ adjacency @ scale
-        _, points = scipy.sparse.linalg.eigsh(matrix, BLOCKS, which="LA", tol=1e-4)
+
+def clustering(shape: str, network: Network, **more: Any) -> Case:
+    """With the same scaling of rows, and one start of k-means."""
+
+    def theirs(adjacency: Any) -> Any:
+        points = eigenvectors(adjacency, BLOCKS)
         points /= np.linalg.norm(points, axis=1, keepdims=True).clip(1e-300)
         return sklearn.cluster.KMeans(BLOCKS, random_state=1).fit_predict(points)
 
-    (ours, found), (peer, labels) = seconds(network, "spectral", BLOCKS), timed(theirs)
-    report_ratio(case, ours, peer, "SciPy and scikit-learn", 2)
-    score = partial(sklearn.metrics.normalized_mutual_info_score, network.blocks)
-    report("its NMI", f"{score(found):.4f}", f"{score(labels):.4f}", "", "")
-    kilobytes = network.path.with_suffix(".kB")
-    command = [TIME_MEASURES, network.path, network.nodes, "undirected", "spectral"]
-    run("/usr/bin/env", "time", "-f%M", "-o", kilobytes, *command, BLOCKS)
-    peak = int(kilobytes.read_text()) * 1.024e-3
-    report("its peak memory", f"{peak:.0f} MB", "", "", "under 2 GB")
+    def quality(outcome: Outcome) -> Iterator[Figure]:
+        score = partial(
+            sklearn.metrics.normalized_mutual_info_score, blocks_of(network)
+        )
+        if "rust" in outcome.ours:
+            [peer] = outcome.peers.values()
+            scores = f"{score(values_of(network)):.4f}", f"{score(peer.answer):.4f}"
+            yield Figure("its NMI", "rust", *scores)
+
+    return measure(
+        f"Spectral clustering, 10 blocks, {shape}",
+        network,
+        Words("communities", network, k=BLOCKS, seed=1),
+        ["spectral", BLOCKS],
+        {"SciPy and scikit-learn": call(theirs, network.scipy)},
+        goals=[faster(2), quality, memory(lambda: 2e9, "2 GB")],
+        **more,
+    )
 
 
-def on(
-    compare: Callable[[str, Network], None],
-    model: list[str],
-    nodes: int = 1_000_000,
-    directed: bool = False,
-) -> Callable[[str, Path], None]:
-    """A case that samples its graph."""
-    return lambda case, folder: compare(case, Network(folder, model, nodes, directed))
+def others(network: Network) -> Iterator[Case]:
+    """The other commands, on 10⁵ nodes in blocks."""
+    rows = np.c_[: network.nodes, blocks_of(network)][::100]
+    words = Words("label", network, known=table(lambda: rows, header="node\tlabel"))
+    yield measure("Label, n = 10⁵", network, words, ["label", BLOCKS], {})
+    peers = {"SciPy": call(eigenvectors, network.scipy, 3)}
+    words = Words("embed", network)
+    yield measure("Embed, n = 10⁵", network, words, ["embed"], peers, goals=[faster(2)])
+    words = Words("communities", network, k=BLOCKS, method="score+", seed=1)
+    yield measure("SCORE+, n = 10⁵", network, words, ["score+", BLOCKS], {})
+    words = Words("communities", network, around=0)
+    yield measure("Community around a node, n = 10⁵", network, words, ["around"], {})
 
 
-CASES: dict[str, Callable[[str, Path], None]] = {}
-for name, law, blocks in [
-    ("even", EVEN, ["sbm"]),
-    ("skewed", SKEWED, ["dcsbm", *SKEWED]),
-]:
-    CASES |= {
-        f"Walks, {name}": on(walks, law),
-        f"Walks, directed and {name}": on(walks, law, directed=True),
-        f"Summaries, {name}": on(summaries, law),
-        f"Closeness, {name}": on(closeness, law, 20_000),
-        f"Betweenness, {name}": on(betweenness, law, 20_000),
-        f"Spectral clustering, {name}": on(clustering, blocks + PLANTED),
-    }
+def cases() -> Iterator[Case]:
+    """Each measure on an even graph and on a skewed one."""
+    planted: dict[str, Any] = {"blocks": BLOCKS, "mixing": 0.3}
+    skewed: dict[str, Any] = {"latent": "pareto", "exponent": 2.5}
+    for shape, law in [("even", {"alpha": 2}), ("skewed", skewed)]:
+        network = Network(n=10**6, **law)
+        yield from summaries(shape, network)
+        yield stats(shape, network)
+        yield from walks(shape, network)
+        yield from walks(f"directed, {shape}", Network(n=10**6, directed=True, **law))
+        yield from paths(shape, Network(n=20_000, **law))
+    yield stats("α = 0.02", Network(n=10**6, alpha=0.02), large=True)
+    yield clustering("even", Network("sbm", n=10**6, **planted), large=True)
+    yield clustering("skewed", Network("dcsbm", n=10**6, **planted, **skewed))
+    yield from others(Network("sbm", n=10**5, **planted))
+    drawn = Words("draw", Network("sbm", n=2000, **planted), output=output("svg"))
+    yield Case("Draw, n = 2000", drawn, [])
+
+
+CASES = list(cases())
