@@ -95,7 +95,7 @@ fn a_fit_is_sampled_and_says_when_it_does_not_carry_over() {
         let said = text(&folder.run(&format!("ergm sample {source} -n 60 --seed 1")).stderr);
         assert!(said.contains("fitted on 34 nodes and don't carry over to 60"), "{said}");
     }
-    folder.refuses("ergm sample --fit nodes.csv", 1, &["nodes.csv is not"]);
+    folder.refuses("ergm sample --fit nodes.csv", 1, &["nodes.csv: it is not"]);
 }
 
 #[test]

@@ -129,10 +129,13 @@ fn a_dry_run_forecasts_and_writes_nothing() {
 fn the_smallest_graphs_have_clean_summaries() {
     let folder = Folder::new();
     for nodes in 0..3 {
-        for extra in ["", "--dry-run", "--seed 1 --shard 1/5"] {
+        for extra in ["", "--dry-run", "--seed 1 --shard 1/5 --overwrite"] {
             let job = format!("sample -n {nodes} --alpha 2 --beta 5 -o g.tsv {extra}");
             let summary = text(&folder.run(&job).stdout);
-            assert!(!summary.contains("NaN") && !summary.contains("inf"), "{summary}");
+            assert!(
+                !["NaN", "inf", "1 nodes"].iter().any(|flaw| summary.contains(flaw)),
+                "{summary}"
+            );
             assert_eq!(folder.json(&job)["nodes"], nodes);
         }
     }

@@ -221,9 +221,7 @@ fn shards_read_as_one_graph_only_if_they_are_one() {
     write("other.tsv", 2, 1);
     for _ in 0..2 {
         assert!(
-            read(&["part-0.tsv", "part-2.tsv"])
-                .unwrap_err()
-                .contains("shard 1 of its 3 is missing")
+            read(&["part-0.tsv", "part-2.tsv"]).unwrap_err().contains("shard 1 of 3 is missing")
         );
         assert!(
             read(&["part-0.tsv", "part-1.tsv", "part-1.tsv"])

@@ -1,13 +1,12 @@
 //! `hgm bench`.
 
 use hgm_graphs::bench::{self, Case, Measurement};
-use hgm_graphs::{Model, Monitor, Need, STREAM_VERSION};
+use hgm_graphs::{Model, Need, STREAM_VERSION};
 use serde_json::json;
 
 use crate::numbers::{count, duration, grouped};
-use crate::progress::Progress;
-use crate::table::{self, row};
-use crate::{Common, Report};
+use crate::text::{self, row};
+use crate::{Context, Report, Text};
 
 /// Time every backend on sparse and dense graphs, and check that they agree
 #[derive(clap::Args)]
@@ -28,25 +27,21 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
         let mut bench = bench::Bench::open();
         let cases = bench.cases(self.nodes, self.dense_nodes)?;
-        let progress = Progress::new(common.quiet);
-        progress.begin(cases.len() as f64);
         let mut results = Vec::new();
         for case in &cases {
-            results.extend(bench.measure(case, self.seed)?.into_iter().map(|run| (case, run)));
-            progress.advance(1.0);
+            results.extend(
+                bench
+                    .measure(case, self.seed, &context.progress())?
+                    .into_iter()
+                    .map(|run| (case, run)),
+            );
         }
-        drop(progress);
         let equal = results.iter().all(|(_, run)| run.equal);
-        let report = Report {
-            text: text(&bench, &results, equal),
-            json: self.json(&bench, &results, equal),
-        };
-        common.print(&report, std::io::stdout())?;
-        anyhow::ensure!(equal, "the backends gave different graphs");
-        Ok(())
+        let report = Report::new(text(&bench, &results, equal), self.json(&bench, &results, equal));
+        Ok(Report { failure: (!equal).then_some("the backends gave different graphs"), ..report })
     }
 
     fn json(
@@ -91,7 +86,7 @@ fn output(run: &Measurement) -> &'static str {
     if run.need == Need::Edges { "delivered" } else { "counted" }
 }
 
-fn text(bench: &bench::Bench, results: &[(&Case, Measurement)], equal: bool) -> String {
+fn text(bench: &bench::Bench, results: &[(&Case, Measurement)], equal: bool) -> Text {
     let label =
         |index: usize| if index == 0 { "cpu".to_owned() } else { format!("gpu{}", index - 1) };
     let mut backends = vec![row!["backend", "device", "start-up"]];
@@ -128,5 +123,5 @@ fn text(bench: &bench::Bench, results: &[(&Case, Measurement)], equal: bool) -> 
         (_, true) => "Every backend gave the same graphs.",
         (_, false) => "The backends gave different graphs.",
     };
-    format!("{}{unusable}\n{}\n{verdict}\n", table::render(&backends, 2), table::render(&rows, 3))
+    text::table(backends, 2) + unusable + "\n" + text::table(rows, 3) + format!("\n{verdict}\n")
 }

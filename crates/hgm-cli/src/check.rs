@@ -7,10 +7,9 @@ use hgm_graphs::{SampleError, figures, infer};
 use serde_json::{Value, json};
 
 use crate::input::InputArgs;
-use crate::numbers::{count, grouped, rounded};
-use crate::progress::Progress;
-use crate::table::{self, row};
-use crate::{Common, Report, fit, law, output};
+use crate::numbers::{count, rounded};
+use crate::text::{self, row};
+use crate::{Context, Report, Text, fit, law, output};
 
 /// Test whether a model fits a network
 #[derive(clap::Args)]
@@ -41,7 +40,7 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
         self.plot.as_deref().map(output::check_plot).transpose()?;
         let keeps_degrees = self.null.as_deref() == Some("degrees");
         if keeps_degrees && self.model.is_given() {
@@ -53,7 +52,7 @@ impl Check {
             .into());
         }
         self.model.check()?;
-        let network = self.input.read(&self.files, common)?;
+        let network = self.input.read(&self.files, context)?;
         let seed = self.seed.map_or_else(hgm_graphs::random_seed, Ok)?;
         let (check, Null { words, json: source, notes }) = if keeps_degrees {
             require_undirected(&network)?;
@@ -61,14 +60,13 @@ impl Check {
                 &network.graph,
                 self.replicates,
                 seed,
-                &Progress::new(common.quiet),
+                &context.progress(),
             )?;
             let words = "the same degrees, by edge swaps".to_owned();
             (check, Null { words, json: json!({"model": "degrees"}), notes: Vec::new() })
         } else {
-            let fitted = self.model.fit(&network, &self.input, seed, common)?;
-            let check =
-                fitted.check(&network, self.replicates, seed, &Progress::new(common.quiet))?;
+            let fitted = self.model.fit(&network, &self.input, seed, context)?;
+            let check = fitted.check(&network, self.replicates, seed, &context.progress())?;
             (check, Null::of(&fitted, self.model.estimates_labels())?)
         };
 
@@ -87,18 +85,15 @@ impl Check {
         } else {
             "no sign that the model does not fit"
         };
-        let mut text = format!(
-            "{} full replicates of {words}, seed {seed}\n\n{}\n",
-            check.replicates,
-            table::render(&rows, 1)
-        );
-        text += &format!(
+        let title = format!("{} full replicates of {words}, seed {seed}\n\n", check.replicates);
+        let mut text = Text::from(title) + text::table(rows, 1) + "\n";
+        text += format!(
             "Overall p = {:.3}: {verdict}.\nThe p-values {}can't be below 1/{}.\n",
             check.p_value,
             if keeps_degrees { "" } else { "allow for the fitted parameters, and " },
             check.replicates + 1
         );
-        text += &check.graphlet.map_or(
+        text += check.graphlet.map_or(
             if self.model.has_blocks() {
                 ""
             } else {
@@ -127,9 +122,8 @@ impl Check {
             "null": source,
             "notes": notes,
         });
-        output::present(common, &Report { text, json }, self.plot.as_deref(), || {
-            Ok(figures::check(&check))
-        })
+        let report = Report::new(text, json).with_figure(move |_| Ok(figures::check(&check)));
+        report.plot(self.plot.as_deref(), context)
     }
 }
 
@@ -150,7 +144,7 @@ impl Null {
             Fitted::ErdosRenyi(fit) => {
                 let (nodes, p) = (fit.standing().nodes, fit.standing().density().unwrap_or(0.0));
                 Self {
-                    words: format!("{} nodes, Erdős–Rényi with p = {}", grouped(nodes), rounded(p)),
+                    words: law::describe_erdos_renyi(nodes, p),
                     json: json!({"model": "er", "nodes": nodes, "probability": p}),
                     notes: fit::report::unseen_notes(fit, true),
                 }

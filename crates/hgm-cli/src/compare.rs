@@ -12,7 +12,8 @@ use serde_json::json;
 use crate::fit::report::{estimate_json, estimate_row, heading, notes};
 use crate::input::InputArgs;
 use crate::numbers::{count, rounded};
-use crate::{Common, Report, output, table};
+use crate::text::{self, row};
+use crate::{Context, Report};
 
 /// Test whether two networks, of any sizes, share α and β
 #[derive(clap::Args)]
@@ -37,7 +38,7 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub fn run(mut self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(mut self, context: &Context) -> anyhow::Result<Report> {
         if ![0, 2].contains(&self.node_counts.len()) {
             return Err(SampleError::parameter(
                 "node_counts",
@@ -50,10 +51,14 @@ impl Compare {
             (Vec::new(), vec![heading()], String::new(), Vec::new());
         for (index, path) in [&self.first, &self.second].into_iter().enumerate() {
             self.input.node_count = self.node_counts.get(index).copied().or(self.input.node_count);
-            let network = self.input.read(std::slice::from_ref(path), common)?;
-            let (fit, name) = (Fit::of(degrees_of(&network)?, &())?, path.display().to_string());
-            let misfits: Vec<_> =
-                fit.misfits(Some(&network.graph), &())?.iter().map(ToString::to_string).collect();
+            let network = self.input.read(std::slice::from_ref(path), context)?;
+            let (fit, name) =
+                (Fit::of(degrees_of(&network)?, &context.progress())?, path.display().to_string());
+            let misfits: Vec<_> = fit
+                .misfits(Some(&network.graph), &context.progress())?
+                .iter()
+                .map(ToString::to_string)
+                .collect();
             let warning = (!misfits.is_empty()).then(|| {
                 format!("The test assumes the model, which does not fit: {}.", misfits.join("; "))
             });
@@ -65,31 +70,32 @@ impl Compare {
             networks.push(json!({"nodes": fit.nodes, "likelihood": estimate_json(estimate), "misfits": misfits, "notes": notes(&fit)}));
             fits.push(fit);
         }
-        let comparison = Comparison::of(&fits[0], &fits[1], &())?;
+        let comparison = Comparison::of(&fits[0], &fits[1], &context.progress())?;
         rows.extend(
-            comparison.pooled.map(|[alpha, beta]| {
-                table::row!["both together", rounded(alpha), "", rounded(beta)]
-            }),
+            comparison
+                .pooled
+                .map(|[alpha, beta]| row!["both together", rounded(alpha), "", rounded(beta)]),
         );
         let verdict = if comparison.p_value <= 0.05 {
             "they do not share α and β"
         } else {
             "no sign that α and β differ"
         };
-        let text = format!(
-            "{}\nχ² = {} on 2 degrees of freedom, p = {}: {verdict}.\n{remarks}",
-            table::render(&rows, 1),
-            rounded(comparison.statistic),
-            rounded(comparison.p_value)
-        );
+        let text = text::table(rows, 1)
+            + format!(
+                "\nχ² = {} on 2 degrees of freedom, p = {}: {verdict}.\n{remarks}",
+                rounded(comparison.statistic),
+                rounded(comparison.p_value)
+            );
         let pooled = comparison.pooled.map(|[alpha, beta]| json!({"alpha": alpha, "beta": beta}));
         let json = json!({"p_value": comparison.p_value, "statistic": comparison.statistic, "pooled": pooled, "networks": networks});
-        output::present(common, &Report { text, json }, self.plot.as_deref(), || {
+        let report = Report::new(text, json).with_figure(move |_| {
             let mut panels = Vec::new();
             for fit in &fits {
                 panels.extend(figures::fit(std::slice::from_ref(fit), None, None)?.panels);
             }
             Ok(Figure { panels, columns: 2 })
-        })
+        });
+        report.plot(self.plot.as_deref(), context)
     }
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::input::{InputArgs, set_aside_json};
 use crate::numbers::{count, grouped};
 use crate::output::{self, OutputArgs};
-use crate::{Common, Report};
+use crate::{Context, Report};
 
 /// Write a network in another format
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub struct Convert {
 }
 
 impl Convert {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
         let (inputs, path) = self.inputs_and_output()?;
         let seed = self.seed.map_or_else(hgm_graphs::random_seed, Ok)?;
         let output = self.style.build(Some(path), seed)?;
@@ -43,9 +43,11 @@ impl Convert {
         output::check_not_read("output", Some(path), inputs)?;
         output::check_not_read("nodes_out", output.nodes_out.as_deref(), inputs)?;
 
-        let network = self.input.read(inputs, common)?;
-        hgm_graphs::write(&network, &output)?;
-        what_was_left_out(&network, &output, format).into_iter().for_each(|note| common.note(note));
+        let network = self.input.read(inputs, context)?;
+        output.write(&network, &context.progress())?;
+        what_was_left_out(&network, &output, format)
+            .into_iter()
+            .for_each(|note| context.note(note));
 
         let (graph, seed) = (&network.graph, output.edge_weights.map(|_| seed));
         let kind = if graph.is_directed() { "arcs" } else { "edges" };
@@ -66,7 +68,7 @@ impl Convert {
         });
         let uses_stdout =
             [Some(path), output.nodes_out.as_deref()].into_iter().flatten().any(output::is_stdout);
-        Ok(common.summarise(&Report { text, json }, uses_stdout)?)
+        Ok(Report { uses_stdout, ..Report::new(text, json) })
     }
 
     fn inputs_and_output(&self) -> Result<(&[PathBuf], &Path), SampleError> {

@@ -3,8 +3,8 @@
 use hgm_graphs::{Cpu, Engine, gpu, simd};
 use serde_json::json;
 
-use crate::table::{self, row};
-use crate::{Common, Report};
+use crate::Report;
+use crate::text::{self, row};
 
 /// List the CPU and the GPU adapters, best first
 #[derive(clap::Args)]
@@ -12,7 +12,7 @@ use crate::{Common, Report};
 pub struct Devices {}
 
 impl Devices {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self) -> Report {
         let (cpu, adapters) = (Cpu::new(), gpu::adapters());
         let mut rows = vec![
             row!["backend", "device", "kind", "API", "driver"],
@@ -21,7 +21,7 @@ impl Devices {
         rows.extend(
             adapters.iter().map(|gpu| row!["gpu", gpu.name, gpu.kind, gpu.api, gpu.driver]),
         );
-        let mut text = table::render(&rows, 5);
+        let mut text = text::table(rows, 5);
         if adapters.is_empty() {
             text += "\nNo GPU adapter: that needs a Vulkan, Metal or DirectX 12 driver.\n";
         }
@@ -30,6 +30,6 @@ impl Devices {
             "cpu": {"threads": rayon::current_num_threads(), "simd": simd::name(cpu.level())},
             "adapters": adapters.iter().map(describe).collect::<Vec<_>>(),
         });
-        Ok(common.print(&Report { text, json }, std::io::stdout())?)
+        Report::new(text, json)
     }
 }

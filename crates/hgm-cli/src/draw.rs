@@ -11,8 +11,7 @@ use serde_json::json;
 use crate::input::{InputArgs, LabelArgs};
 use crate::measures::{Forecast, measure_parser, method_parser};
 use crate::numbers::count;
-use crate::progress::Progress;
-use crate::{Common, Report, output};
+use crate::{Context, Report, output};
 
 /// Draw a network as SVG, coloured by community and sized by centrality
 #[derive(clap::Args)]
@@ -24,8 +23,8 @@ pub struct Draw {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The file for the drawing
-    #[arg(short, long, value_name = "FILE.svg")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE.svg", required = true)]
+    output: Option<PathBuf>,
     /// A title above the drawing
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     title: String,
@@ -48,36 +47,30 @@ pub struct Draw {
 }
 
 impl Draw {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
-        output::check_plot(&self.output).map_err(|_| {
-            SampleError::parameter("output", self.output.display(), "a name that ends in .svg")
-        })?;
-        let network = self.input.read(&self.files, common)?;
-        let (graph, mut labels) = (&network.graph, self.labels.read(&network, &self.input)?);
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
+        if let Some(path) = self.output.as_ref().filter(|path| output::check_plot(path).is_err()) {
+            let expected = "a name that ends in .svg";
+            return Err(SampleError::parameter("output", path.display(), expected).into());
+        }
+        let network = self.input.read(&self.files, context)?;
+        let (graph, mut labels) =
+            (&network.graph, self.labels.read(&network, &self.input, context)?);
         figures::check_drawable(graph)?;
         if labels.is_none() && graph.edges() > 0 {
-            let found = Communities::find(
-                graph,
-                self.k,
-                self.method,
-                self.seed,
-                &Progress::new(common.quiet),
-            )?;
+            let found =
+                Communities::find(graph, self.k, self.method, self.seed, &context.progress())?;
             labels = Some(Labels::numbered(found.partition));
         }
         let words =
             self.size.is_quadratic().then_some((self.size.name(), "--size pagerank is quicker"));
         let sizes =
-            Centrality::of(graph, self.size, &Options::default(), &Forecast::new(common, words))?;
-        let svg = figures::network(&network, &self.title, labels.as_ref(), Some(sizes.scores()))?;
-        hgm_graphs::write_file(&self.output, svg.as_bytes())?;
+            Centrality::of(graph, self.size, &Options::default(), &Forecast::new(context, words))?;
         let (nodes, edges, groups) =
-            (graph.nodes(), graph.edges(), labels.map_or(1, |labels| labels.names.len()));
+            (graph.nodes(), graph.edges(), labels.as_ref().map_or(1, |labels| labels.names.len()));
         let colours = if groups > 1 { format!(", in {groups} colours") } else { String::new() };
-        let report = Report {
-            text: format!("drew {nodes} nodes and {edges} edges{colours}\n"),
-            json: json!({"nodes": nodes, "edges": edges, "groups": groups}),
-        };
-        Ok(common.summarise(&report, output::is_stdout(&self.output))?)
+        let text = format!("drew {nodes} nodes and {edges} edges{colours}\n");
+        let report = Report::new(text, json!({"nodes": nodes, "edges": edges, "groups": groups}))
+            .with_drawing(&network, &self.title, labels, Some(sizes.scores().to_vec()));
+        Report { figure_is_slow: false, ..report }.plot(self.output.as_deref(), context)
     }
 }

@@ -1,36 +1,85 @@
-//! Turns an error into a message and an exit status.
+//! Turns an error into a message and a cause.
 
-use std::io::{self, Write};
-use std::process::ExitCode;
+use std::io;
 
 use hgm_graphs::{Error, SampleError};
 
-/// Prints `error`, and returns 2 if the command line was wrong or 1 otherwise. A closed pipe is
-/// no failure: its reader has all that it wants.
-pub fn report(error: &anyhow::Error) -> ExitCode {
-    if is_closed_pipe(error) {
-        return ExitCode::SUCCESS;
-    }
-    let core = match error.downcast_ref() {
-        Some(Error::Core(core)) => Some(core),
-        _ => error.downcast_ref(),
-    };
-    let (message, status) = match core {
-        Some(SampleError::Parameter { name, value, expected }) => {
-            (format!("{} is {value}, but must be {expected}", flag(name)), 2)
-        }
-        _ => (format!("{error:#}"), 1),
-    };
-    let _ = writeln!(io::stderr(), "error: {message}");
-    ExitCode::from(status)
+/// Why a command failed.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// What to tell the user.
+    pub message: String,
+    /// What is at fault.
+    pub cause: Cause,
 }
 
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = match error.downcast_ref() {
-        Some(Error::System { cause, .. }) => Some(cause),
-        _ => error.downcast_ref::<io::Error>(),
-    };
-    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+/// What is at fault in a [`Failure`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The command's words, or a value among them.
+    Words,
+    /// What was read.
+    Input,
+    /// The job does not fit in memory.
+    Memory,
+    /// The system refused to read or write.
+    System(io::ErrorKind),
+    /// Anything else, such as a device or a fit that does not converge.
+    Other,
+}
+
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        let core = match error.downcast_ref() {
+            Some(Error::Core(core)) => Some(core),
+            _ => error.downcast_ref(),
+        };
+        let cause = match (core, error.downcast_ref(), error.downcast_ref::<io::Error>()) {
+            (Some(SampleError::Parameter { name, value, expected }), ..) => {
+                let message = format!("{} is {value}, but must be {expected}", flag(name));
+                return Self { message, cause: Cause::Words };
+            }
+            (Some(SampleError::TooLarge { resource, .. }), ..) if resource != "memory" => {
+                Cause::System(io::ErrorKind::StorageFull)
+            }
+            (Some(SampleError::Allocation(_) | SampleError::TooLarge { .. }), ..) => Cause::Memory,
+            (Some(SampleError::Unanswerable(_)), ..) | (_, Some(Error::Content { .. }), _) => {
+                Cause::Input
+            }
+            (_, Some(Error::System { cause, .. }), _) | (.., Some(cause)) => {
+                Cause::System(cause.kind())
+            }
+            _ => Cause::Other,
+        };
+        Self { message: format!("{error:#}"), cause }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        anyhow::Error::from(error).into()
+    }
+}
+
+impl From<SampleError> for Failure {
+    fn from(error: SampleError) -> Self {
+        anyhow::Error::from(error).into()
+    }
+}
+
+impl From<clap::Error> for Failure {
+    /// Leaves out the lines about usage and `--help`.
+    fn from(error: clap::Error) -> Self {
+        let text = error.to_string();
+        let paragraphs = text.trim_start_matches("error: ").split("\n\n");
+        let is_cause = |text: &&str| !text.starts_with("Usage:") && !text.starts_with("For more");
+        let message = paragraphs.take_while(is_cause).collect::<Vec<_>>().join("\n");
+        Self { message: message.trim_end().to_owned(), cause: Cause::Words }
+    }
+}
+
+pub fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::System { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// The flag for a parameter of the library.

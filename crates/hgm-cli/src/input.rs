@@ -1,13 +1,14 @@
 //! The flags of commands that read a graph.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hgm_graphs::io::{self, FirstRow, Format, Network, ReadOptions};
 use hgm_graphs::measures::{LabelSource, Labels};
 use serde_json::json;
 
-use crate::Common;
+use crate::Context;
 use crate::numbers::count;
 use crate::output::format_parser;
 
@@ -47,19 +48,14 @@ fn two_columns(text: &str) -> Result<[String; 2], String> {
 }
 
 impl InputArgs {
-    /// Reads `files` as one graph, and says what was set aside.
-    pub fn read(&self, files: &[PathBuf], common: &Common) -> io::Result<Network> {
+    pub fn read(&self, files: &[PathBuf], context: &Context) -> io::Result<Arc<Network>> {
         let mut options = ReadOptions::default();
         (options.format, options.directed, options.partial) =
             (self.from, self.directed, self.partial);
         (options.node_count, options.first_row) = (self.node_count, self.first_row);
-        (options.nodes, options.columns, options.encoding) =
-            (self.nodes.clone(), self.columns.clone(), self.encoding.clone());
-        let network = io::read(files, &options)?;
-        if network.set_aside != Default::default() {
-            common.note(format_args!("set aside: {}", network.set_aside));
-        }
-        Ok(network)
+        (options.columns, options.encoding) = (self.columns.clone(), self.encoding.clone());
+        options.nodes = self.nodes.as_ref().map(|table| context.input(table));
+        read(files, &options, context)
     }
 
     /// Every file that is read with `files` and `labels`.
@@ -68,12 +64,35 @@ impl InputArgs {
     }
 }
 
+/// Reads `files` as one graph, and says what was set aside.
+pub fn read(
+    files: &[PathBuf],
+    options: &ReadOptions,
+    context: &Context,
+) -> io::Result<Arc<Network>> {
+    let (network, said) = match files {
+        [file] => {
+            let input = context.input(file);
+            let said = match input.held() {
+                Some(io::Held::Network(held)) => held.set_aside,
+                _ => Default::default(),
+            };
+            (input.network(options, &context.progress())?, said)
+        }
+        _ => (io::read_monitored(files, options, &context.progress())?.into(), Default::default()),
+    };
+    if network.set_aside != said && network.set_aside != Default::default() {
+        context.note(format_args!("set aside: {}", network.set_aside));
+    }
+    Ok(network)
+}
+
 /// The flags that give known labels.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Labels")]
 pub struct LabelArgs {
     /// The nodes' groups: one label a line in node order, or rows of a name and a label
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "LABELS")]
     pub labels: Option<PathBuf>,
     /// The node attribute that holds the groups, or the column of the file of labels
     #[arg(long, value_name = "NAME")]
@@ -82,8 +101,14 @@ pub struct LabelArgs {
 
 impl LabelArgs {
     /// The labels of a network that was read with `input`, if either flag was given.
-    pub fn read(&self, network: &Network, input: &InputArgs) -> io::Result<Option<Labels>> {
-        let (file, attribute) = (self.labels.clone(), self.attribute.clone());
+    pub fn read(
+        &self,
+        network: &Network,
+        input: &InputArgs,
+        context: &Context,
+    ) -> io::Result<Option<Labels>> {
+        let (file, attribute) =
+            (self.labels.as_ref().map(|file| context.input(file)), self.attribute.clone());
         Labels::read(network, &LabelSource { file, attribute, encoding: input.encoding.clone() })
     }
 }

@@ -4,7 +4,7 @@ use hgm_graphs::law::{Family, Law, Shape};
 use hgm_graphs::{Hierarchical, Model, SampleError};
 use serde_json::{Value, json};
 
-use crate::numbers::{grouped, real, rounded};
+use crate::numbers::{counted, real, rounded};
 
 /// The flags of [`LawArgs`] other than `--latent`, by their names in clap.
 pub const PARAMETERS: [&str; 9] =
@@ -159,7 +159,11 @@ pub fn describe(law: &Law) -> String {
 }
 
 pub fn describe_model(model: &Hierarchical) -> String {
-    format!("{} nodes, θ ~ {}", grouped(model.nodes()), describe(model.law()))
+    format!("{}, θ ~ {}", counted(model.nodes(), "node"), describe(model.law()))
+}
+
+pub fn describe_erdos_renyi(nodes: u32, probability: f64) -> String {
+    format!("{}, Erdős–Rényi with p = {}", counted(nodes, "node"), rounded(probability))
 }
 
 /// `latent`, and each parameter under its name.

@@ -22,6 +22,12 @@ pub fn grouped(value: impl Into<u64>) -> String {
     indicatif::HumanCount(value.into()).to_string()
 }
 
+/// `1 node`, or `1,234 nodes`.
+pub fn counted(value: impl Into<u64>, noun: &str) -> String {
+    let value = value.into();
+    format!("{} {noun}{}", grouped(value), if value == 1 { "" } else { "s" })
+}
+
 /// About four significant digits, or a whole number where that has more.
 pub fn rounded(value: f64) -> String {
     match value.abs() {

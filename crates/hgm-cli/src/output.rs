@@ -5,10 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hgm_graphs::io::{EdgeWeights, Format, Target};
-use hgm_graphs::plot::Figure;
 use hgm_graphs::{GraphOutput, Result, SampleError};
-
-use crate::{Common, Report};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -52,7 +49,9 @@ impl OutputArgs {
 pub fn flags(output: &GraphOutput) -> String {
     let weights =
         output.edge_weights.map(|weights| format!(" --edge-weights {weights}")).unwrap_or_default();
-    weights + if output.both_directions { " --both-directions" } else { "" }
+    let switches =
+        [(output.both_directions, " --both-directions"), (output.no_header, " --no-header")];
+    switches.into_iter().filter(|switch| switch.0).fold(weights, |flags, switch| flags + switch.1)
 }
 
 pub fn is_stdout(path: &Path) -> bool {
@@ -87,20 +86,6 @@ pub fn check(output: &GraphOutput) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// Writes the figure if `plot` asks for one, and prints the report.
-pub fn present(
-    common: &Common,
-    report: &Report,
-    plot: Option<&Path>,
-    figure: impl FnOnce() -> std::result::Result<Figure, SampleError>,
-) -> anyhow::Result<()> {
-    if let Some(path) = plot {
-        check_plot(path)?;
-        hgm_graphs::write_file(path, figure()?.to_svg().as_bytes())?;
-    }
-    Ok(common.summarise(report, plot.is_some_and(is_stdout))?)
 }
 
 /// Plots are SVG, and a name that says otherwise may well be the user's data.

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use hgm_graphs::analysis::{self, DegreeCounts};
 use hgm_graphs::io::Network;
-use hgm_graphs::{figures, plot};
+use hgm_graphs::{Monitor, figures, plot};
 use serde_json::json;
 
 use crate::input::{InputArgs, LabelArgs, set_aside_json};
 use crate::measures::groups;
 use crate::numbers::{grouped, rounded};
-use crate::progress::Progress;
-use crate::table::{self, row};
-use crate::{Common, Report, output};
+use crate::text::{self, row};
+use crate::{Context, Report, Text};
 
 /// Describe a network: its size, degrees, components, clustering and known groups
 #[derive(clap::Args)]
@@ -34,24 +33,20 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
-        let network = self.input.read(&self.files, common)?;
-        let (graph, labels) = (&network.graph, self.labels.read(&network, &self.input)?);
-        let stats = analysis::Stats::of(graph, &())?;
-        let diameter = self
-            .diameter
-            .then(|| analysis::diameter(graph, &Progress::new(common.quiet)))
-            .transpose()?;
-        let mut report =
-            Report { text: text(&network, &stats, diameter), json: json(&network, &stats) };
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
+        let network = self.input.read(&self.files, context)?;
+        let (graph, labels) = (&network.graph, self.labels.read(&network, &self.input, context)?);
+        let stats = analysis::Stats::of(graph, &context.progress())?;
+        let diameter =
+            self.diameter.then(|| analysis::diameter(graph, &context.progress())).transpose()?;
+        let mut report = Report::new(text(&network, &stats, diameter), json(&network, &stats));
         report.json["diameter"] = json!(diameter);
         if let Some(labels) = labels {
             report.text += "\n";
             groups::describe(graph, &labels, "group", &mut report)?;
         }
-        output::present(common, &report, self.plot.as_deref(), || {
-            Ok(figures::degrees(Some(&stats.degrees), &[]))
-        })
+        let figure = move |_: &dyn Monitor| Ok(figures::degrees(Some(&stats.degrees), &[]));
+        report.with_figure(figure).plot(self.plot.as_deref(), context)
     }
 }
 
@@ -62,7 +57,7 @@ fn degree_kinds(stats: &analysis::Stats) -> impl Iterator<Item = (&'static str, 
         .chain(["out-degree", "in-degree"].into_iter().zip(stats.directed_degrees.iter().flatten()))
 }
 
-fn text(network: &Network, stats: &analysis::Stats, diameter: Option<u32>) -> String {
+fn text(network: &Network, stats: &analysis::Stats, diameter: Option<u32>) -> Text {
     let share = |value: Option<f64>| value.map_or("-".to_owned(), rounded);
     let mut sizes = vec![
         row!["nodes", grouped(stats.nodes)],
@@ -77,7 +72,7 @@ fn text(network: &Network, stats: &analysis::Stats, diameter: Option<u32>) -> St
         row!["assortativity", share(stats.assortativity)],
     ];
     sizes.extend(diameter.map(|diameter| row!["diameter", grouped(diameter)]));
-    let mut text = table::render(&sizes, 1);
+    let mut text = text::list(sizes);
     if stats.nodes > 0 {
         let mut rows = vec![row!["", "min", "median", "mean", "sd", "max"]];
         rows.extend(degree_kinds(stats).map(|(name, degrees)| {
@@ -91,11 +86,8 @@ fn text(network: &Network, stats: &analysis::Stats, diameter: Option<u32>) -> St
             ]
         }));
         let counts: Vec<_> = stats.degrees.counts().iter().map(|&count| f64::from(count)).collect();
-        text += &format!(
-            "\n{}\n{}",
-            table::render(&rows, 1),
-            plot::histogram(["degree", "nodes", ""], &counts, None)
-        );
+        text += Text::from("\n") + text::table(rows, 1);
+        text += text::chart(plot::histogram(["degree", "nodes", ""], &counts, None));
     }
     if !network.attributes.is_empty() {
         let names: Vec<_> = network
@@ -104,7 +96,7 @@ fn text(network: &Network, stats: &analysis::Stats, diameter: Option<u32>) -> St
             .take(20)
             .map(|attribute| attribute.name.escape_debug().to_string())
             .collect();
-        text += &format!("\nNode attributes: {}\n", names.join(", "));
+        text += format!("\nNode attributes: {}\n", names.join(", "));
     }
     if network.graph.is_directed() {
         text += "\nOnly the arcs, the density and the in- and out-degrees take direction into account.\n";

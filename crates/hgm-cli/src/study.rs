@@ -7,9 +7,8 @@ use hgm_graphs::{Model, Monitor, figures, io};
 use serde_json::json;
 
 use crate::numbers::{count, grouped, real, rounded};
-use crate::progress::Progress;
-use crate::table::{self, row};
-use crate::{Common, Report, output};
+use crate::text::{self, row};
+use crate::{Context, Report, Text, output};
 
 /// Measure the estimators' bias, error, skew and coverage by simulation
 #[derive(clap::Args)]
@@ -45,7 +44,7 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
         self.plot.as_deref().map(output::check_plot).transpose()?;
         let models = self
             .nodes
@@ -71,7 +70,7 @@ impl Study {
             )?;
         }
         let (seed, progress) =
-            (self.seed.map_or_else(hgm_graphs::random_seed, Ok)?, Progress::new(common.quiet));
+            (self.seed.map_or_else(hgm_graphs::random_seed, Ok)?, context.progress());
         progress.begin(
             self.nodes.iter().map(|&nodes| f64::from(nodes) * f64::from(self.replicates)).sum(),
         );
@@ -81,7 +80,8 @@ impl Study {
             .collect::<Result<Vec<_>, _>>()?;
         drop(progress);
 
-        let mut text = format!("{} replicates, seed {seed}\n", grouped(self.replicates));
+        let mut text =
+            Text::from(format!("{} replicates, seed {seed}\n", grouped(self.replicates)));
         let mut sizes = Vec::new();
         for study in &studies {
             let mut rows = vec![row![
@@ -97,11 +97,8 @@ impl Study {
                 "failed"
             ]];
             rows.extend(study.outcomes.iter().flat_map(outcome_rows));
-            text += &format!(
-                "\n{}\n{}",
-                crate::law::describe_model(&study.model),
-                table::render(&rows, 2)
-            );
+            text += format!("\n{}\n", crate::law::describe_model(&study.model));
+            text += text::table(rows, 2);
             let mut size = json!({"nodes": study.model.nodes(), "alpha": study.law.alpha(), "beta": study.law.beta()});
             for outcome in &study.outcomes {
                 let [alpha, beta] = [0, 1]
@@ -112,9 +109,8 @@ impl Study {
             sizes.push(size);
         }
         let json = json!({"replicates": self.replicates, "seed": seed, "studies": sizes});
-        output::present(common, &Report { text, json }, self.plot.as_deref(), || {
-            Ok(figures::study(&studies))
-        })
+        let report = Report::new(text, json).with_figure(move |_| Ok(figures::study(&studies)));
+        report.plot(self.plot.as_deref(), context)
     }
 }
 

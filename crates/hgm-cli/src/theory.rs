@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use hgm_graphs::theory::{self, DegreeLaw};
-use hgm_graphs::{figures, io, plot};
+use hgm_graphs::{Hierarchical, SampleError, figures, io, plot};
 use serde_json::json;
 
 use crate::law::{self, LawArgs};
 use crate::numbers::{count, real, rounded};
-use crate::table::{self, row};
-use crate::{Common, Report, output};
+use crate::text::{self, row};
+use crate::{Context, Report, Text};
 
 /// Give the model's exact degree law and expected counts
 #[derive(clap::Args)]
@@ -35,27 +35,17 @@ pub struct Theory {
 }
 
 impl Theory {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
         let model = self.law.model(self.nodes, self.mean_degree)?;
         let theory = theory::Theory::of(&model)?;
-        // A list has every degree. A picture ends where it could show no more.
-        let tail = if self.pmf {
-            1e-20
-        } else if self.plot.is_some() {
-            1e-7
-        } else {
-            0.1 / f64::from(self.nodes)
+        let pmf = match self.pmf {
+            true => degree_law(&model, None)?,
+            // A chart ends where it could show no more.
+            false if context.wants_text() => Some(0.1 / f64::from(self.nodes))
+                .filter(|&tail| DegreeLaw::reach(&model, tail) < 2_000_000)
+                .map_or(Ok(Vec::new()), |tail| degree_law(&model, Some(tail)))?,
+            false => Vec::new(),
         };
-        let (reach, mut pmf) = (DegreeLaw::reach(&model, tail), Vec::new());
-        if self.pmf || self.plot.is_some() || (!common.json && reach < 2_000_000) {
-            io::room::require_memory(
-                f64::from(reach) * if self.pmf { 100.0 } else { 32.0 },
-                "the whole degree distribution",
-            )?;
-            pmf =
-                if self.pmf { DegreeLaw::of(&model)? } else { DegreeLaw::of_up_to(&model, reach)? }
-                    .into_pmf()?;
-        }
         let values = [
             ("mean_degree", theory.mean_degree),
             ("degree_variance", theory.degree_variance),
@@ -71,8 +61,8 @@ impl Theory {
             .iter()
             .map(|(key, value)| row![key.replace("four_", "4-").replace('_', " "), rounded(*value)])
             .collect();
-        let mut text = format!("{}\n\n{}", law::describe_model(&model), table::render(&rows, 1));
-        if self.pmf && common.json {
+        let mut text = Text::from(law::describe_model(&model) + "\n\n") + text::list(rows);
+        if self.pmf && context.json {
             json["pmf"] = json!(pmf);
             // Probabilities below the least float are listed too, unless that would be millions.
             if let Some(list) = json["pmf"].as_array_mut().filter(|_| self.nodes <= 10_000) {
@@ -93,10 +83,24 @@ impl Theory {
                 })
                 .is_some()
             {}
-            text += &format!("\n{}", plot::histogram(["degree", "nodes", ""], &nodes, None));
+            text += text::chart(plot::histogram(["degree", "nodes", ""], &nodes, None));
         }
-        output::present(common, &Report { text, json }, self.plot.as_deref(), || {
-            Ok(figures::degrees(None, &[("", &pmf)]))
-        })
+        let figure_is_slow = DegreeLaw::reach(&model, DRAWN_TAIL) > 2_000_000;
+        Report { figure_is_slow, ..Report::new(text, json) }
+            .with_figure(move |_| {
+                Ok(figures::degrees(None, &[("", &degree_law(&model, Some(DRAWN_TAIL))?)]))
+            })
+            .plot(self.plot.as_deref(), context)
     }
+}
+
+/// The chance of a degree beyond those that a figure shows.
+const DRAWN_TAIL: f64 = 1e-7;
+
+/// The probability of every degree, or of all but the largest that together have about `tail`.
+fn degree_law(model: &Hierarchical, tail: Option<f64>) -> Result<Vec<f64>, SampleError> {
+    let reach = DegreeLaw::reach(model, tail.unwrap_or(1e-20));
+    let bytes = f64::from(reach) * if tail.is_some() { 32.0 } else { 100.0 };
+    io::room::require_memory(bytes, "the whole degree distribution")?;
+    tail.map_or_else(|| DegreeLaw::of(model), |_| DegreeLaw::of_up_to(model, reach))?.into_pmf()
 }

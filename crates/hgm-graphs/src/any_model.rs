@@ -205,11 +205,9 @@ impl Drawn<'_> {
     pub fn latent(&self) -> Vec<f64> {
         match &self.kind {
             Kind::Planned(_, plan) => {
-                let sets: Vec<_> =
-                    [plan.weights()].into_iter().chain(plan.outside_weights()).collect();
-                let of_node =
-                    |node: u32| sets.iter().map(move |set| f64::from(set.values()[node as usize]));
-                plan.rows().flat_map(of_node).collect()
+                let inside = plan.weights().values().iter().map(|&theta| f64::from(theta));
+                let Some(outside) = plan.outside_weights() else { return inside.collect() };
+                inside.zip(outside.values()).flat_map(|(own, &other)| [own, other.into()]).collect()
             }
             Kind::Generated(_, draw) => draw.latent(),
         }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use hgm_core::{Hierarchical, Model, Result, Rows, Sink};
+use hgm_core::{Hierarchical, Model, Monitor, Result, Rows, Sink};
 use hgm_cpu::Cpu;
 use hgm_gpu::{AdapterKind, Gpu, Settings};
 
@@ -113,7 +113,12 @@ impl Bench {
     }
 
     /// Times every backend on `case`, first counting its edges and then delivering them.
-    pub fn measure(&mut self, case: &Case, seed: u64) -> Result<Vec<Measurement>> {
+    pub fn measure(
+        &mut self,
+        case: &Case,
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<Measurement>> {
         crate::io::room::require_memory(crate::plan_memory(case.model.nodes()), &case.name)?;
         let mut all: Vec<Measurement> = Vec::new();
         for need in [Need::Count, Need::Edges] {
@@ -121,7 +126,7 @@ impl Bench {
                 let start = Instant::now();
                 let mut runs = Vec::new();
                 while runs.is_empty() || (runs.len() < 5 && start.elapsed().as_secs_f64() < 1.5) {
-                    runs.push(contender.run(index, &case.model, seed, need)?);
+                    runs.push(contender.run(index, &case.model, seed, need, monitor)?);
                 }
                 let is_cpu = |run: &&Measurement| run.contender == 0 && run.need == need;
                 let (edges, checksum) = (
@@ -144,14 +149,15 @@ impl Contender {
         model: &Hierarchical,
         seed: u64,
         need: Need,
+        monitor: &dyn Monitor,
     ) -> Result<Measurement> {
         let start = Instant::now();
-        let plan = model.plan(seed, &())?;
+        let plan = model.plan(seed, monitor)?;
         let planned = start.elapsed().as_secs_f64();
         let (sampler, sink) = (self.engine.sampler(), Checksum::default());
         let edges = match need {
-            Need::Edges => sampler.sample(&plan, plan.rows(), &sink, &())?,
-            _ => sampler.count(&plan, plan.rows(), &())?,
+            Need::Edges => sampler.sample(&plan, plan.rows(), &sink, monitor)?,
+            _ => sampler.count(&plan, plan.rows(), monitor)?,
         };
         let seconds = start.elapsed().as_secs_f64();
         let timings = match &self.engine {

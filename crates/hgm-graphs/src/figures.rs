@@ -118,9 +118,9 @@ pub fn fit(fits: &[Fit], em: Option<&Em>, posterior: Option<&Posterior>) -> Resu
 }
 
 /// Observed degrees against those of one graph that is sampled from a block model's fit.
-pub fn block_fit(fit: &BlockFit, seed: u64) -> Result<Figure> {
+pub fn block_fit(fit: &BlockFit, seed: u64, monitor: &dyn hgm_core::Monitor) -> Result<Figure> {
     let sampled: DegreeCounts =
-        Cpu::new().degrees(&fit.model()?.plan(seed, &())?, &())?.into_iter().collect();
+        Cpu::new().degrees(&fit.model()?.plan(seed, monitor)?, monitor)?.into_iter().collect();
     let shares: Vec<_> = sampled
         .counts()
         .iter()

@@ -1,9 +1,12 @@
 //! The files that a job writes: where they go, whether they fit, and putting them in place.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use hgm_core::{Error as SampleError, Shard};
-use hgm_io::{EdgeWeights, Error, Format, Output, Result, Style, Target, room};
+use hgm_core::{Error as SampleError, Graph, Monitor, Shard, Sink};
+use hgm_io::{
+    Contents, EdgeSource, EdgeWeights, Error, Format, Network, Output, Result, Style, Target, room,
+};
 
 /// Where a graph is written, and how. `-` is standard output.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +41,62 @@ impl GraphOutput {
         style.check(directed)?;
         Ok(style)
     }
+
+    /// Writes a network. No file changes unless all of them can be written.
+    ///
+    /// ```no_run
+    /// use hgm_graphs::{GraphOutput, io};
+    ///
+    /// let network = io::read(&["polblogs.gml"], &io::ReadOptions::default())?;
+    /// GraphOutput::to("polblogs.mtx").write(&network, &())?;
+    /// # Ok::<(), hgm_graphs::Error>(())
+    /// ```
+    pub fn write(&self, network: &Network, monitor: &dyn Monitor) -> Result<()> {
+        let (graph, contents) = (&network.graph, Contents::of(network));
+        let style = self.style(graph.is_directed())?;
+        let size = style.expected_bytes(graph.nodes(), graph.edges() as f64);
+        let wanted = [
+            ("output", self.path.as_deref(), size),
+            ("nodes_out", self.nodes_out.as_deref(), 8.0 * f64::from(graph.nodes())),
+        ];
+        let [mut edges, mut nodes] = create(targets(wanted, Shard::WHOLE, "this graph")?)?;
+        fill(&mut edges, |out| style.write(out, &contents, &Stored { graph, monitor }))?;
+        self.fill_nodes(&mut nodes, &contents)?;
+        monitor.check()?;
+        Output::finish([edges, nodes].into_iter().flatten())
+    }
+
+    /// Writes the table of nodes to `output`, in the format that `nodes_out` names.
+    pub(crate) fn fill_nodes(&self, output: &mut Option<Output>, nodes: &Contents) -> Result<()> {
+        let name = self.nodes_out.as_deref().unwrap_or(Path::new("-"));
+        fill(output, |out| hgm_io::write_nodes(out, name, nodes)).map(drop)
+    }
+}
+
+/// A graph in memory, whose writing a monitor follows.
+pub struct Stored<'a> {
+    pub graph: &'a Graph,
+    pub monitor: &'a dyn Monitor,
+}
+
+impl EdgeSource for Stored<'_> {
+    fn count(&self) -> hgm_core::Result<u64> {
+        Ok(self.graph.edges())
+    }
+
+    fn send(&self, sink: &dyn Sink) -> hgm_core::Result<u64> {
+        self.graph.send(Graph::listed, sink, self.monitor)
+    }
+
+    fn graph(&self) -> hgm_core::Result<Cow<'_, Graph>> {
+        Ok(Cow::Borrowed(self.graph))
+    }
+}
+
+/// `path`, with `index` in place of `{shard}`.
+pub fn numbered(path: &Path, index: u32) -> PathBuf {
+    let replace = |text: &str| text.replace("{shard}", &index.to_string()).into();
+    path.to_str().map_or_else(|| path.to_owned(), replace)
 }
 
 /// One file that may be wanted: its parameter's name, its path and its expected bytes.
@@ -49,15 +108,9 @@ pub fn targets<const N: usize>(
     shard: Shard,
     job: &str,
 ) -> Result<[Option<Target>; N]> {
-    let numbered = |path: &Path| {
-        path.to_str().map_or_else(
-            || path.to_owned(),
-            |text| text.replace("{shard}", &shard.index().to_string()).into(),
-        )
-    };
     let mut targets = [const { None }; N];
     for (index, (name, path, _)) in wanted.into_iter().enumerate() {
-        let target = path.map(|path| Target::of(&numbered(path))).transpose()?;
+        let target = path.map(|path| Target::of(&numbered(path, shard.index()))).transpose()?;
         if let Some(shared) =
             target.as_ref().filter(|found| found.path() != "/dev/null" && targets.contains(&target))
         {
@@ -109,53 +162,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     Output::finish(output)
 }
 
-/// Writes a result for each of `nodes` nodes as a table, with its name first.
-pub fn write_node_results(
-    path: &Path,
-    nodes: u32,
-    names: &hgm_io::Names,
-    results: &[hgm_io::Attribute],
-) -> Result<()> {
-    const OTHER_FORMATS: [&str; 11] =
-        ["json", "npy", "npz", "parquet", "bin", "mtx", "gml", "graphml", "svg", "xlsx", "xls"];
-    if path
-        .extension()
-        .is_some_and(|own| OTHER_FORMATS.iter().any(|other| own.eq_ignore_ascii_case(other)))
-    {
-        return Err(hgm_core::Error::Unanswerable(format!(
-            "{} can't hold a table of nodes, which is written as .tsv or .csv",
-            path.display()
-        ))
-        .into());
-    }
-    let mut contents = hgm_io::Contents::new(nodes);
-    (contents.names, contents.attributes, contents.lists_indices) = (names, results, false);
-    let [mut output] = create([Some(Target::of(path)?)])?;
-    fill(&mut output, |out| hgm_io::write_nodes(out, path, &contents))?;
-    Output::finish(output)
-}
-
-/// Writes a network. No file changes unless all of them can be written.
-///
-/// ```no_run
-/// use hgm_graphs::{GraphOutput, io};
-///
-/// let network = io::read(&["polblogs.gml"], &io::ReadOptions::default())?;
-/// hgm_graphs::write(&network, &GraphOutput::to("polblogs.mtx"))?;
-/// # Ok::<(), hgm_graphs::Error>(())
-/// ```
-pub fn write(network: &hgm_io::Network, output: &GraphOutput) -> Result<()> {
-    let (graph, contents) = (&network.graph, hgm_io::Contents::of(network));
-    let style = output.style(graph.is_directed())?;
-    let size = style.expected_bytes(graph.nodes(), graph.edges() as f64);
-    let wanted = [
-        ("output", output.path.as_deref(), size),
-        ("nodes_out", output.nodes_out.as_deref(), 8.0 * f64::from(graph.nodes())),
-    ];
-    let [mut edges, mut nodes] = create(targets(wanted, Shard::WHOLE, "this graph")?)?;
-    fill(&mut edges, |out| style.write(out, &contents, graph))?;
-    fill(&mut nodes, |out| {
-        hgm_io::write_nodes(out, output.nodes_out.as_deref().unwrap_or(Path::new("-")), &contents)
-    })?;
-    Output::finish([edges, nodes].into_iter().flatten())
+/// As [`GraphOutput::write`].
+pub fn write(network: &Network, output: &GraphOutput) -> Result<()> {
+    output.write(network, &())
 }

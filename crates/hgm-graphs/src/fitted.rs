@@ -5,10 +5,10 @@ use hgm_core::{
     BlockModel, Blocks, ErdosRenyi, Error, Hierarchical, Law, Model, Monitor, Result, Rule, Weights,
 };
 use hgm_infer::communities::{Communities, Method};
-use hgm_infer::{BlockFit, BlockKind, Check, Degrees, Fit};
-use hgm_io::{Network, SavedBlocks, SavedFit};
+use hgm_infer::{BlockFit, BlockKind, Check, Degrees, Fit, Latent};
+use hgm_io::{Names, Network, SavedBlocks, SavedFit};
 
-use crate::measures::Labels;
+use crate::measures::{Column, Labels, NodeTable};
 
 /// A fitted model.
 #[derive(Clone, Debug)]
@@ -48,10 +48,11 @@ impl Fitted {
         degrees: Degrees,
         family: Option<Family>,
         max_degree: Option<f64>,
+        monitor: &dyn Monitor,
     ) -> Result<Self> {
         Ok(Self::Hierarchical(match family {
-            Some(family) => vec![Fit::of_family(degrees, family, max_degree, &())?],
-            None => Fit::ranked(&degrees, max_degree, &())?,
+            Some(family) => vec![Fit::of_family(degrees, family, max_degree, monitor)?],
+            None => Fit::ranked(&degrees, max_degree, monitor)?,
         }))
     }
 
@@ -67,12 +68,17 @@ impl Fitted {
     }
 
     /// A block model with given labels. The nodes that have none form one more block.
-    pub fn blocks(network: &Network, kind: BlockKind, labels: Labels) -> Result<Self> {
+    pub fn blocks(
+        network: &Network,
+        kind: BlockKind,
+        labels: Labels,
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
         require_undirected(network)?;
         let Labels { partition, mut names } = labels;
         let blocks = partition.iter().map(|label| label.unwrap_or(names.len() as u32)).collect();
         names.extend((partition.unlabelled() > 0).then(|| UNLABELLED.to_owned()));
-        Ok(Self::Blocks(Box::new(BlockFit::of(&network.graph, blocks, kind, &())?), names))
+        Ok(Self::Blocks(Box::new(BlockFit::of(&network.graph, blocks, kind, monitor)?), names))
     }
 
     /// A block model with `k` estimated communities, or with a suggested number.
@@ -85,7 +91,7 @@ impl Fitted {
     ) -> Result<Self> {
         require_undirected(network)?;
         let found = Communities::find(&network.graph, k, Method::default(), seed, monitor)?;
-        Self::blocks(network, kind, Labels::numbered(found.partition))
+        Self::blocks(network, kind, Labels::numbered(found.partition), monitor)
     }
 
     /// Tests whether `network`, which this was fitted to, could have come from it.
@@ -106,8 +112,42 @@ impl Fitted {
         }
     }
 
-    /// What to save. A law other than Beta is scaled to the network's edges, and a block model keeps the names of `network`'s nodes.
-    pub fn saved(&self, network: Option<&Network>) -> Result<SavedFit> {
+    /// Each node's degree, with its θ and its block where the model has them.
+    pub fn table(&self, names: Names, degrees: &[u32]) -> Result<NodeTable> {
+        let by_degree = |value: &dyn Fn(u32) -> f64| {
+            Column::Numbers(degrees.iter().map(|&degree| value(degree)).collect())
+        };
+        let table =
+            NodeTable::new(degrees.len() as u32, names).with("degree", by_degree(&f64::from));
+        Ok(match self {
+            Self::Hierarchical(fits) => {
+                let latents = fits[0].latents()?;
+                let column = |value: fn(Latent) -> f64| {
+                    by_degree(&|degree| latents[degree as usize].map_or(f64::NAN, value))
+                };
+                table
+                    .with("theta", column(|latent| latent.mean))
+                    .with("theta_low", column(|latent| latent.interval[0]))
+                    .with("theta_high", column(|latent| latent.interval[1]))
+            }
+            Self::ErdosRenyi(_) => table,
+            Self::Blocks(fit, names) => {
+                let partition = fit.labels.iter().copied().map(Some).collect();
+                let table =
+                    table.with("block", Column::Labels(Labels { partition, names: names.clone() }));
+                fit.theta.iter().fold(table, |table, theta| {
+                    table.with(
+                        "theta",
+                        Column::Numbers(theta.iter().copied().map(f64::from).collect()),
+                    )
+                })
+            }
+        })
+    }
+
+    /// What to save. A law other than Beta is scaled to the network's edges, and a block model
+    /// keeps the nodes' `names`.
+    pub fn saved(&self, names: &Names) -> Result<SavedFit> {
         let (fit, labels) = match self {
             Self::Hierarchical(fits) => {
                 let model = fits[0].model()?;
@@ -128,9 +168,8 @@ impl Fitted {
             Self::Blocks(fit, labels) => (fit, labels.clone()),
         };
         let order = fit.order();
-        let names = network.iter().flat_map(|network| {
-            order.iter().map(|&node| String::from_utf8_lossy(&network.names.get(node)).into_owned())
-        });
+        let names =
+            order.iter().map(|&node| String::from_utf8_lossy(&names.get(node)).into_owned());
         let (sizes, probabilities) = (fit.sizes.clone(), fit.probabilities.clone());
         let blocks = SavedBlocks { sizes, probabilities, labels, names: names.collect() };
         Ok(match (&fit.theta, fit.law) {

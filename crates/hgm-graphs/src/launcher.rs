@@ -29,7 +29,8 @@ fn shard_from(variable: impl Fn(&str) -> Option<String>) -> Result<Shard> {
             rank = number(index)?.zip(number(count)?);
         }
     }
-    if rank.is_none() {
+    // A batch script has these too, but is one process however many tasks its job has room for.
+    if rank.is_none() && variable("ENVIRONMENT").is_none_or(|kind| kind != "BATCH") {
         rank = number("SLURM_PROCID")?.zip(number("SLURM_NTASKS")?);
     }
 
@@ -77,6 +78,7 @@ mod tests {
             ("PMI_RANK=2 PMI_SIZE=3", "2/3"),
             ("SLURM_PROCID=5 SLURM_STEP_NUM_TASKS=6 SLURM_NTASKS=64", "5/6"),
             (&format!("{array} SLURM_PROCID=0 SLURM_NTASKS=1"), "2/4"),
+            (&format!("{array} ENVIRONMENT=BATCH SLURM_PROCID=0 SLURM_NTASKS=8"), "2/4"),
             (&format!("{array} PMI_RANK=1 PMI_SIZE=2"), "5/8"),
         ] {
             assert_eq!(shard(environment).unwrap(), expected);
@@ -86,7 +88,8 @@ mod tests {
     #[test]
     fn a_missing_or_unclear_rank_is_an_error() {
         let gaps = "SLURM_ARRAY_TASK_ID=0 SLURM_ARRAY_TASK_COUNT=2 SLURM_ARRAY_TASK_MAX=5";
-        for environment in ["", "PMI_RANK=x PMI_SIZE=2", "PMI_RANK=2 PMI_SIZE=2", gaps] {
+        let script = "ENVIRONMENT=BATCH SLURM_PROCID=0 SLURM_NTASKS=4";
+        for environment in ["", "PMI_RANK=x PMI_SIZE=2", "PMI_RANK=2 PMI_SIZE=2", gaps, script] {
             assert!(shard(environment).is_err(), "{environment}");
         }
     }

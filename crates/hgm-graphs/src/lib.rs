@@ -38,7 +38,7 @@ pub mod terms;
 
 pub use any_model::{AnyModel, AsModel};
 pub use backend::{Backend, Engine, Need};
-pub use files::{GraphOutput, write, write_file, write_node_results};
+pub use files::{GraphOutput, write, write_file};
 pub use hgm_analysis as analysis;
 pub use hgm_core::memory::Bytes;
 pub use hgm_core::stream::VERSION as STREAM_VERSION;
@@ -56,7 +56,7 @@ pub use hgm_infer as infer;
 pub use hgm_io as io;
 pub use hgm_io::{Error, Result};
 pub use hgm_plot as plot;
-pub use job::{Estimate, Job, Summary};
+pub use job::{Estimate, Job, Sampled, Summary};
 pub use launcher::shard_from_launcher;
 
 /// Samples a graph of a [`Model`] or a [`Generator`](generators::Generator) into memory. One that

@@ -27,7 +27,8 @@ pub use network::{Attribute, Names, Network, SetAside, Strings};
 pub use number::whole_number;
 pub use output::{Output, Target, discard_unfinished};
 pub use read::{
-    FirstRow, ReadOptions, read, read_degrees, read_fit, read_from, read_matrix, read_weights,
+    FirstRow, Held, Input, ReadOptions, read, read_degrees, read_from, read_matrix, read_monitored,
+    read_weights,
 };
 pub use saved::{SavedBlocks, SavedFit};
 pub use write::{Contents, EdgeSource, EdgeWeights, Style, write_nodes, write_values};

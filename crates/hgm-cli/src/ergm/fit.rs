@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use hgm_graphs::ergm::Goodness;
+use hgm_graphs::plot::Figure;
 use hgm_graphs::terms::{Specification, figures};
 use serde_json::json;
 
@@ -11,8 +12,7 @@ use super::model::{self, ModelArgs, RunArgs};
 use super::{report, saved};
 use crate::input::InputArgs;
 use crate::numbers::{count, real};
-use crate::progress::Progress;
-use crate::{Common, output};
+use crate::{Context, Later, Report, output};
 
 /// Estimate an ERGM's coefficients from a network
 #[derive(clap::Args)]
@@ -52,28 +52,33 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub fn run(mut self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(mut self, context: &Context) -> anyhow::Result<Report> {
         self.plot.as_deref().map(output::check_plot).transpose()?;
-        let specification = self.model.over(Specification::default());
+        let specification = self.model.over(Specification::default(), context);
         self.input.directed |= specification.named.is_some();
-        let network = self.input.read(&self.files, common)?;
+        let network = self.input.read(&self.files, context)?;
         let model = specification.for_fitting(&network)?;
         let (mut options, seed, start) = (self.run.fit_options(), self.run.seed()?, Instant::now());
         (options.precision, options.max_proposals) = (self.precision, self.max_proposals);
         options.pseudo_likelihood = self.pseudo_likelihood;
-        let fit = model::fit(&model, &network, &options, seed, common)?;
+        let fit = model::fit(&model, &network, &options, seed, context)?;
 
         let mut report = report::fit(&model, &fit, &network, seed);
         report.json["seconds"] = json!(start.elapsed().as_secs_f64());
         saved::record(&specification, &model, &mut report.json);
         if !self.goodness && self.plot.is_none() {
-            return Ok(common.summarise(&report, false)?);
+            let panels = figures::traces(&fit);
+            let figure = (!panels.is_empty()).then_some(Figure { panels, columns: 3 });
+            report.figure =
+                figure.map(|figure| -> Later<_> { Box::new(move |_| Ok(figure.to_svg())) });
+            return Ok(report);
         }
-        let progress = Progress::new(common.quiet);
+        let progress = context.progress();
         let goodness =
             Goodness::of(&model, &fit, &network.graph, self.replicates, seed, &progress)?;
         drop(progress);
         report::add_goodness(&goodness, model.nodes(), &mut report);
-        output::present(common, &report, self.plot.as_deref(), || Ok(figures::fit(&fit, &goodness)))
+        let report = report.with_figure(move |_| Ok(figures::fit(&fit, &goodness)));
+        report.plot(self.plot.as_deref(), context)
     }
 }

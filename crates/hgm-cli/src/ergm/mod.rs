@@ -6,7 +6,7 @@ mod report;
 mod sample;
 mod saved;
 
-use crate::Common;
+use crate::{Context, Edges, Report};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -25,10 +25,10 @@ pub enum Ergm {
 }
 
 impl Command {
-    pub fn run(self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(self, context: &Context, edges: Edges) -> anyhow::Result<Report> {
         match self {
-            Self::Ergm(Ergm::Fit(fit)) => fit.run(common),
-            Self::Ergm(Ergm::Sample(sample)) => sample.run(common),
+            Self::Ergm(Ergm::Fit(fit)) => fit.run(context),
+            Self::Ergm(Ergm::Sample(sample)) => sample.run(context, edges),
         }
     }
 }

@@ -7,9 +7,8 @@ use hgm_graphs::ergm::{self, FitError, FitOptions, Model, Proposal};
 use hgm_graphs::io::Network;
 use hgm_graphs::terms::{Named, Specification};
 
-use crate::Common;
+use crate::Context;
 use crate::numbers::count;
-use crate::progress::Progress;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -28,10 +27,10 @@ pub struct ModelArgs {
     #[arg(long, value_name = "ATTRIBUTE")]
     between: Option<String>,
     /// Allow only the edges of this graph
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "NETWORK")]
     allowed: Option<PathBuf>,
     /// Allow none of the edges of this graph
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "NETWORK")]
     forbidden: Option<PathBuf>,
 }
 
@@ -52,14 +51,14 @@ pub struct RunArgs {
 
 impl ModelArgs {
     /// `base`, with whatever flags were given in place of its own.
-    pub fn over(&self, mut base: Specification) -> Specification {
+    pub fn over(&self, mut base: Specification, context: &Context) -> Specification {
         base.named = self.model.or(base.named);
         base.terms = self.terms.clone().or(base.terms);
         if self.within.is_some() || self.between.is_some() {
             (base.within, base.between) = (self.within.clone(), self.between.clone());
         }
-        base.allowed = self.allowed.clone().or(base.allowed);
-        base.forbidden = self.forbidden.clone().or(base.forbidden);
+        base.allowed = self.allowed.as_ref().map(|list| context.input(list)).or(base.allowed);
+        base.forbidden = self.forbidden.as_ref().map(|list| context.input(list)).or(base.forbidden);
         base
     }
 }
@@ -82,14 +81,14 @@ pub fn fit(
     network: &Network,
     options: &FitOptions,
     seed: u64,
-    common: &Common,
+    context: &Context,
 ) -> anyhow::Result<ergm::Fit> {
     if !network.node_count_stated {
-        common.note(
+        context.note(
             "the file can't show isolated nodes: if there are any, give --node-count or --nodes",
         );
     }
-    let fit = ergm::Fit::of(model, &network.graph, options, seed, &Progress::new(common.quiet));
+    let fit = ergm::Fit::of(model, &network.graph, options, seed, &context.progress());
     fit.map_err(|error| match error {
         FitError::Core(error) => error.into(),
         failure => failure.into(),

@@ -5,9 +5,9 @@ use hgm_graphs::io::Network;
 use hgm_graphs::terms::node_of;
 use serde_json::{Value, json};
 
-use crate::Report;
 use crate::numbers::{grouped, rounded};
-use crate::table::{self, printable, row};
+use crate::text::{self, printable, row};
+use crate::{Report, Text};
 
 /// The most statistics of a sample that its table lists.
 const MOST_ROWS: usize = 60;
@@ -30,7 +30,7 @@ fn size(model: &Model, edges: &str) -> String {
 }
 
 /// Ends a report with its notes, and with what follows from the model's terms.
-fn with_notes(model: &Model, notes: &[String], Report { mut text, mut json }: Report) -> Report {
+fn with_notes(model: &Model, notes: &[String], mut text: Text, mut json: Value) -> Report {
     let notes: Vec<_> =
         notes.iter().cloned().chain([model.stability(), model.projectivity()]).collect();
     text.extend(notes.iter().map(|note| printable(note) + "\n"));
@@ -40,7 +40,7 @@ fn with_notes(model: &Model, notes: &[String], Report { mut text, mut json }: Re
     json["stable"] = json!(model.terms().iter().all(|term| term.is_stable));
     json["projective"] = json!(model.terms().iter().all(|term| term.is_projective));
     json["notes"] = json!(notes);
-    Report { text, json }
+    Report::new(text, json)
 }
 
 fn coefficient_row(term: &Coefficient, network: &Network) -> Vec<String> {
@@ -92,24 +92,24 @@ pub fn fit(model: &Model, fit: &Fit, network: &Network, seed: u64) -> Report {
         Method::Laplace => ("laplace", "Maximum likelihood by Laplace's method"),
         _ => ("pseudo_likelihood", "Maximum pseudo-likelihood"),
     };
-    let mut text = format!("{title}, on {}", size(model, &grouped(edges)));
+    let mut text = Text::from(format!("{title}, on {}", size(model, &grouped(edges))));
     if matches!(fit.method, Method::MonteCarlo | Method::PseudoLikelihood) {
-        text += &format!(", seed {seed}");
+        text += format!(", seed {seed}");
     }
     let mut rows = vec![row!["", "observed", "estimate", "std. error", "p"]];
     rows[0].extend(fit.simulation.iter().flat_map(|_| row!["MC error", "ESS", "R-hat"]));
     rows.extend(fit.terms.iter().map(|term| coefficient_row(term, network)));
-    text += &format!("\n\n{}\n", table::render(&rows, 1));
+    text += Text::from("\n\n") + text::table(rows, 1) + "\n";
     if let (Some(value), Some(aic), Some(bic)) = (fit.log_likelihood, fit.aic(), fit.bic()) {
         let error = fit.simulation.as_ref().map(|_| format!(" ± {:.2}", fit.log_likelihood_error));
-        text += &format!(
+        text += format!(
             "Log-likelihood {value:.2}{}, AIC {aic:.1}, BIC {bic:.1}.\n",
             error.unwrap_or_default()
         );
     }
     let simulation = fit.simulation.as_ref();
     if let Some(simulation) = simulation {
-        text += &format!(
+        text += format!(
             "Converged in round {}, with {} proposals in {} chains.\n",
             simulation.rounds,
             grouped(simulation.proposals),
@@ -134,7 +134,7 @@ pub fn fit(model: &Model, fit: &Fit, network: &Network, seed: u64) -> Report {
         "edges": edges,
         "seed": seed,
     });
-    with_notes(model, &fit.notes, Report { text, json })
+    with_notes(model, &fit.notes, text, json)
 }
 
 /// The values at which the network is on one side of the replicates, with runs shortened.
@@ -157,13 +157,11 @@ pub fn add_goodness(goodness: &Goodness, nodes: u32, report: &mut Report) {
         let more = outside(one, |share| share.observed > share.range[1]);
         row![one.name, more, outside(one, |share| share.observed < share.range[0])]
     }));
-    report.text += &format!(
-        "\nBeside the central 95% of {} graphs from the fit:\n{}",
-        goodness.replicates,
-        table::render(&rows, 3)
-    );
+    let replicates = goodness.replicates;
+    report.text += format!("\nBeside the central 95% of {replicates} graphs from the fit:\n");
+    report.text += text::table(rows, 3);
     if goodness.sources < nodes {
-        report.text += &format!("Distances are from {} of the nodes.\n", grouped(goodness.sources));
+        report.text += format!("Distances are from {} of the nodes.\n", grouped(goodness.sources));
     }
     let mut json = json!({"replicates": goodness.replicates, "sources": goodness.sources});
     for distribution in &goodness.distributions {
@@ -200,17 +198,17 @@ pub fn sample(model: &Model, coefficients: &[f64], sample: &Sample, seed: u64) -
         let (mean, sd) = spread.unzip();
         terms.push(json!({"name": name, "coefficient": coefficient, "mean": mean, "sd": sd, "values": values}));
     }
-    let mut text = match is_one {
+    let title = match is_one {
         true => format!("A graph of {}", size(model, &statistic(edges))),
         false => {
             format!("{} graphs, on average of {}", statistic(count), size(model, &statistic(edges)))
         }
     };
-    text += &format!(", seed {seed}\n\n{}", table::render(&rows, 1));
+    let mut text = Text::from(format!("{title}, seed {seed}\n\n")) + text::table(rows, 1);
     if terms.len() > MOST_ROWS {
-        text += &format!("and {} more, which --json lists\n", terms.len() - MOST_ROWS);
+        text += format!("and {} more, which --json lists\n", terms.len() - MOST_ROWS);
     }
-    text += &match sample.schedule {
+    text += match sample.schedule {
         None => "\nSampled exactly.\n".to_owned(),
         Some(run) if is_one => {
             format!("\nSampled by a chain, after {} proposals.\n", grouped(run.burn_in))
@@ -233,5 +231,5 @@ pub fn sample(model: &Model, coefficients: &[f64], sample: &Sample, seed: u64) -
         "proposals": sample.schedule.map(|run| run.proposals),
         "seed": seed,
     });
-    with_notes(model, &sample.notes, Report { text, json })
+    with_notes(model, &sample.notes, text, json)
 }

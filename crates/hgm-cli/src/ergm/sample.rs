@@ -1,23 +1,22 @@
 //! `hgm ergm sample`.
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
-use hgm_graphs::SampleError;
-use hgm_graphs::ergm::{Fitted, SampleOptions, Sampler};
+use hgm_graphs::ergm::{Fitted, Model, SampleOptions, Sampler};
 use hgm_graphs::io::Network;
 use hgm_graphs::terms::{self, Specification, figures};
+use hgm_graphs::{Error, SampleError};
 use serde_json::json;
 
 use super::model::{self, ModelArgs, RunArgs};
 use super::report;
 use super::saved::Saved;
-use crate::Common;
 use crate::input::InputArgs;
 use crate::numbers::{count, real};
 use crate::output::{self, OutputArgs};
-use crate::progress::Progress;
+use crate::{Context, Edges, Report};
 
 /// Draw graphs from an ERGM
 #[derive(clap::Args)]
@@ -36,7 +35,7 @@ pub struct Sample {
     #[arg(long, value_name = "FIT.json", conflicts_with_all = ["coefficients", "terms", "model"])]
     fit: Option<PathBuf>,
     /// Take the nodes from this network, and fit it unless the coefficients are given
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "NETWORK")]
     like: Option<PathBuf>,
     /// The number of graphs
     #[arg(long, value_name = "K", default_value = "1", value_parser = count::<u32>(1, u32::MAX.into()))]
@@ -66,31 +65,31 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn run(mut self, common: &Common) -> anyhow::Result<()> {
-        let saved = self.fit.as_deref().map(Saved::read).transpose()?;
+    pub fn run(mut self, context: &Context, edges: Edges) -> anyhow::Result<Report> {
+        let saved = self.fit.as_ref().map(|fit| Saved::read(&context.input(fit))).transpose()?;
         let base =
             saved.as_ref().map_or_else(Specification::default, |saved| saved.specification.clone());
-        let (specification, seed) = (self.model.over(base), self.run.seed()?);
+        let (specification, seed) = (self.model.over(base, context), self.run.seed()?);
         self.input.directed |=
             specification.named.is_some() || saved.as_ref().is_some_and(|saved| saved.directed);
         let output = self.style.build(self.output.as_deref(), seed)?;
         self.check(&specification, &output)?;
 
-        let like = self.like.clone().map(|path| self.input.read(&[path], common)).transpose()?;
+        let like = self.like.clone().map(|path| self.input.read(&[path], context)).transpose()?;
         let mut fitted = saved.map(|saved| saved.fitted);
         let mut fitted_model = None;
         if let (None, None, Some(like)) = (&self.coefficients, &fitted, &like) {
             let model = specification.for_fitting(like)?;
-            let fit = model::fit(&model, like, &self.run.fit_options(), seed, common)?;
+            let fit = model::fit(&model, like, &self.run.fit_options(), seed, context)?;
             fitted = Some(Fitted::of(&model, &fit));
             fitted_model =
                 Some(model).filter(|model| self.size.is_none_or(|size| size == model.nodes()));
         }
-        let network = self.nodes(like, fitted.as_ref(), common)?;
+        let network = self.nodes(like, fitted.as_ref(), context)?;
         let (model, coefficients) = match &fitted {
             Some(fitted) => {
                 let model =
-                    fitted_model.map_or_else(|| specification.for_sampling(&network), Ok)?;
+                    fitted_model.map_or_else(|| for_sampling(&specification, &network), Ok)?;
                 let coefficients = fitted.coefficients_for(&model)?;
                 (model, coefficients)
             }
@@ -98,7 +97,7 @@ impl Sample {
                 .with_coefficients(&network, self.coefficients.as_deref().unwrap_or_default())?,
         };
         let transfer = fitted.and_then(|fitted| fitted.transfer(&model));
-        transfer.iter().for_each(|note| common.note(note));
+        transfer.iter().for_each(|note| context.note(note));
 
         let mut options = SampleOptions::default();
         (options.count, options.chains, options.proposal) =
@@ -110,16 +109,17 @@ impl Sample {
             .into_iter()
             .flatten()
             .any(|path| output::is_stdout(path));
-        let quiet = common.quiet || (uses_stdout && io::stdout().is_terminal());
-        let sample = terms::sample(&sampler, &network, &output, &Progress::new(quiet))?;
+        let (keep, progress) = (matches!(edges, Edges::Keep), context.progress_beside(uses_stdout));
+        let (sample, graphs) = terms::sample(&sampler, &network, &output, keep, &progress)?;
+        drop(progress);
 
         let mut report = report::sample(&model, &coefficients, &sample, seed);
         report.json["seconds"] = json!(start.elapsed().as_secs_f64());
         report.json["transfer"] = json!(transfer);
-        if let Some(path) = &self.plot {
-            hgm_graphs::write_file(path, figures::sample(&model, &sample).to_svg().as_bytes())?;
-        }
-        Ok(common.summarise(&report, uses_stdout)?)
+        report.graphs = graphs.into_iter().map(|graph| Arc::new(graph).into()).collect();
+        Report { uses_stdout, ..report }
+            .with_figure(move |_| Ok(figures::sample(&model, &sample)))
+            .plot(self.plot.as_deref(), context)
     }
 
     /// Refuses outputs that can't work, or that would replace an input.
@@ -131,9 +131,10 @@ impl Sample {
         output::check(output)?;
         terms::check_output(output, self.count, self.input.directed)?;
         self.plot.as_deref().map(output::check_plot).transpose()?;
-        let files = [&self.like, &self.fit, &specification.allowed, &specification.forbidden];
-        let inputs =
-            self.input.paths(&files.into_iter().flatten().cloned().collect::<Vec<_>>(), None);
+        let lists = [&specification.allowed, &specification.forbidden].into_iter().flatten();
+        let files = [&self.like, &self.fit].into_iter().flatten().cloned();
+        let files: Vec<_> = files.chain(lists.map(|list| list.name().to_owned())).collect();
+        let inputs = self.input.paths(&files, None);
         output::check_not_read("output", output.path.as_deref(), &inputs)?;
         output::check_not_read("nodes_out", output.nodes_out.as_deref(), &inputs)
     }
@@ -141,14 +142,14 @@ impl Sample {
     /// The nodes to sample on: those of a network or a table, or so many without attributes.
     fn nodes(
         &mut self,
-        like: Option<Network>,
+        like: Option<Arc<Network>>,
         fitted: Option<&Fitted>,
-        common: &Common,
-    ) -> anyhow::Result<Network> {
+        context: &Context,
+    ) -> anyhow::Result<Arc<Network>> {
         let has_table = !self.input.paths(&[], None).is_empty();
         let is_like = like.is_some();
         let listed = match like {
-            None if has_table => Some(self.input.read(&[], common)?),
+            None if has_table => Some(self.input.read(&[], context)?),
             like => like,
         };
         let count = match (listed, self.size) {
@@ -165,6 +166,20 @@ impl Sample {
         let count = count.ok_or_else(|| {
             SampleError::parameter("nodes", "missing", "given, unless --nodes or --like is")
         })?;
-        Ok(hgm_graphs::Graph::from_pairs(count, Vec::new(), self.input.directed)?.0.into())
+        Ok(Network::from_pairs(count, Vec::new(), self.input.directed)?.into())
     }
+}
+
+/// The model of a fit on other nodes. Its terms were right, so what they lack is in the nodes.
+fn for_sampling(specification: &Specification, network: &Network) -> hgm_graphs::Result<Model> {
+    specification.for_sampling(network).map_err(|error| match error {
+        Error::Core(SampleError::Parameter { name: "terms", value, expected }) => {
+            let problem = format!(
+                "the fit has the term {value}, which on these nodes must be {expected}. \
+                 Give the nodes with --like or --nodes"
+            );
+            SampleError::Unanswerable(problem).into()
+        }
+        other => other,
+    })
 }

@@ -1,9 +1,7 @@
 //! The part of `hgm ergm fit --json` that `hgm ergm sample --fit` reads back.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::Context;
 use hgm_graphs::ergm::{Fitted, Model};
+use hgm_graphs::io::Input;
 use hgm_graphs::terms::{Named, Specification};
 use serde_json::{Value, json};
 
@@ -15,7 +13,7 @@ pub struct Saved {
 
 /// Adds the model to a fit's report.
 pub fn record(specification: &Specification, model: &Model, report: &mut Value) {
-    let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+    let path = |list: &Option<Input>| list.as_ref().map(|list| list.name().display().to_string());
     report["formula"] = json!(model.formula());
     report["random_effects"] = json!(model.has_effects());
     report["restriction"] = json!({
@@ -27,12 +25,13 @@ pub fn record(specification: &Specification, model: &Model, report: &mut Value) 
 }
 
 impl Saved {
-    pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let bytes =
-            std::fs::read(path).with_context(|| format!("could not read {}", path.display()))?;
-        let wrong = || format!("{} is not what hgm ergm fit --json prints", path.display());
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        Self::of(&serde_json::from_slice(text).with_context(wrong)?).with_context(wrong)
+    pub fn read(input: &Input) -> hgm_graphs::Result<Self> {
+        let report = serde_json::from_slice(&input.text()?).ok();
+        report.as_ref().and_then(Self::of).ok_or_else(|| hgm_graphs::Error::Content {
+            file: input.name().display().to_string(),
+            line: None,
+            problem: "it is not what hgm ergm fit --json prints".to_owned(),
+        })
     }
 
     fn of(report: &Value) -> Option<Self> {
@@ -40,8 +39,8 @@ impl Saved {
         specification.named = report["random_effects"].as_bool()?.then_some(Named::P2);
         let text = |key| report["restriction"][key].as_str().map(str::to_owned);
         (specification.within, specification.between) = (text("within"), text("between"));
-        specification.allowed = text("allowed").map(PathBuf::from);
-        specification.forbidden = text("forbidden").map(PathBuf::from);
+        specification.allowed = text("allowed").map(Input::from);
+        specification.forbidden = text("forbidden").map(Input::from);
         let coefficient = |term: &Value| {
             let estimate = term.get("estimate")?;
             let estimate =

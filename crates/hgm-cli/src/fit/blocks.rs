@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::report::interval;
 use crate::numbers::{grouped, rounded};
-use crate::table::{self, row};
-use crate::{Report, law};
+use crate::text::{self, row};
+use crate::{Report, Text, law};
 
 /// The most blocks that the text lists, and the most whose whole matrix it shows.
 const LISTED: usize = 20;
@@ -27,12 +27,12 @@ pub fn report(
     let (count, nodes) = (labels.len(), fit.labels.len() as u64);
     let edges: u64 = (0..count).flat_map(|k| &fit.edges[k][..=k]).sum();
     let source = seed.map_or("given".to_owned(), |seed| format!("estimated with seed {seed}"));
-    let mut text = format!(
+    let mut text = Text::from(format!(
         "{} nodes, {} edges\nThe {}, with {count} blocks, {source}\n\n",
         grouped(nodes),
         grouped(edges),
         fit.kind
-    );
+    ));
 
     let has_intervals = fit.interval(0, 0).is_some();
     let mut rows = vec![row![
@@ -45,7 +45,7 @@ pub fn report(
     rows.extend(labels.iter().enumerate().take(LISTED).map(|(k, label)| {
         let range = fit.interval(k, k).map(interval).unwrap_or_default();
         row![
-            table::printable(label),
+            text::printable(label),
             grouped(fit.sizes[k]),
             grouped(fit.edges[k][k]),
             rounded(fit.probabilities[k][k]),
@@ -53,23 +53,21 @@ pub fn report(
         ]
     }));
     rows.extend((count > LISTED).then(|| row![format!("and {} more", count - LISTED)]));
-    text += &table::render(&rows, 1);
+    text += text::table(rows, 1);
 
     let mut notes = Vec::new();
     if count > SHOWN {
         notes.push("--json has the whole of P.".to_owned());
     } else if count > 1 {
-        let line = |name: &str, cells: Vec<String>| [row![table::printable(name)], cells].concat();
+        let line = |name: &str, cells: Vec<String>| [row![text::printable(name)], cells].concat();
         let heading =
-            line("P", labels.iter().map(|label| table::printable(label).to_string()).collect());
+            line("P", labels.iter().map(|label| text::printable(label).to_string()).collect());
         let lines = labels
             .iter()
             .zip(&fit.probabilities)
             .map(|(label, row)| line(label, row.iter().copied().map(rounded).collect()));
-        text += &format!(
-            "\n{}",
-            table::render(&[heading].into_iter().chain(lines).collect::<Vec<_>>(), 1)
-        );
+        text += "\n";
+        text += text::table(Vec::from_iter([heading].into_iter().chain(lines)), 1);
     }
     match (fit.kind, fit.law) {
         (BlockKind::Stochastic, _) => {}
@@ -95,7 +93,7 @@ pub fn report(
     text.extend((!notes.is_empty()).then(|| format!("\n{}\n", notes.join("\n"))));
 
     if !wants_json {
-        return Ok(Report { text, json: json!({}) });
+        return Ok(Report::new(text, json!({})));
     }
     let intervals = (0..count).map(|k| {
         (0..count)
@@ -117,5 +115,5 @@ pub fn report(
         "beta": fit.law.map(|law| law.beta()),
         "notes": notes,
     });
-    Ok(Report { text, json })
+    Ok(Report::new(text, json))
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::report::{finish, interval, notes, unseen_notes};
 use crate::Report;
 use crate::numbers::rounded;
-use crate::table::row;
+use crate::text::row;
 
 /// The law's name, its likelihood, and each parameter with its interval.
 fn law_json(fit: &Fit) -> Result<Value, SampleError> {

@@ -3,20 +3,20 @@
 mod blocks;
 mod laws;
 mod model;
-mod nodes;
 pub mod report;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use hgm_graphs::fitted::Fitted;
 use hgm_graphs::infer::{Degrees, Em, Posterior};
 use hgm_graphs::io::{self, Names};
 use hgm_graphs::law::Family;
-use hgm_graphs::{SampleError, figures};
+use hgm_graphs::{Monitor, SampleError, figures};
 
 use crate::input::InputArgs;
 use crate::numbers::count;
-use crate::{Common, output};
+use crate::{Context, Report, output};
 pub use model::ModelArgs;
 
 /// Fit a model to a network: by default, estimate α and β with 95% intervals
@@ -28,7 +28,7 @@ pub struct Fit {
     files: Vec<PathBuf>,
     /// Fit a degree sequence, one degree a line, in place of a graph. It is taken to be without
     /// its isolated nodes unless it has a 0 or --node-count is given
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["files", "em"])]
+    #[arg(long, value_name = "VALUES", conflicts_with_all = ["files", "em"])]
     degrees: Option<PathBuf>,
     /// Also run the EM on the full adjacency, for the Beta law
     #[arg(long)]
@@ -55,29 +55,33 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
         self.check()?;
         let seed = self.seed.map_or_else(hgm_graphs::random_seed, Ok)?;
         let (network, sequence) = match &self.degrees {
-            Some(path) => (None, io::read_degrees(path)?),
-            None => (Some(self.input.read(&self.files, common)?), Vec::new()),
+            Some(path) => (None, context.input(path).degrees()?),
+            None => (Some(self.input.read(&self.files, context)?), Vec::new()),
         };
         let fitted = match &network {
-            Some(network) => self.model.fit(network, &self.input, seed, common)?,
-            None => self.model.fit_degrees(self.of_sequence(&sequence)?)?,
+            Some(network) => self.model.fit(network, &self.input, seed, context)?,
+            None => self.model.fit_degrees(self.of_sequence(&sequence)?, context)?,
         };
         let graph = network.as_ref().map(|network| &network.graph);
         let (mut em, mut posterior) = (None, None);
-        let report = match &fitted {
+        let progress = context.progress();
+        let mut report = match &fitted {
             Fitted::Hierarchical(fits) if fits.len() == 1 && fits[0].family() == Family::Beta => {
                 let fit = &fits[0];
-                em = graph.filter(|_| self.em).map(|graph| Em::run(graph, fit, &())).transpose()?;
+                em = graph
+                    .filter(|_| self.em)
+                    .map(|graph| Em::run(graph, fit, &progress))
+                    .transpose()?;
                 posterior = (self.bayes && fit.pmf()?.is_some())
-                    .then(|| Posterior::sample(fit, seed, &()))
+                    .then(|| Posterior::sample(fit, seed, &progress))
                     .transpose()?;
                 report::report(
                     fit,
-                    &fit.misfits(graph, &())?,
+                    &fit.misfits(graph, &progress)?,
                     em.as_ref(),
                     posterior.as_ref().map(|posterior| (posterior, seed)),
                 )?
@@ -91,38 +95,44 @@ impl Fit {
                 )
                 .into());
             }
-            Fitted::Hierarchical(fits) => laws::report(fits, &fits[0].misfits(graph, &())?)?,
-            Fitted::ErdosRenyi(fit) => laws::erdos_renyi(fit, &fit.misfits(graph, &())?)?,
+            Fitted::Hierarchical(fits) => laws::report(fits, &fits[0].misfits(graph, &progress)?)?,
+            Fitted::ErdosRenyi(fit) => laws::erdos_renyi(fit, &fit.misfits(graph, &progress)?)?,
             Fitted::Blocks(fit, labels) => blocks::report(
                 fit,
                 labels,
                 self.model.estimates_labels().then_some(seed),
-                common.json,
+                context.json,
             )?,
         };
-        let saved = self.save.as_ref().map(|_| fitted.saved(network.as_ref())).transpose()?;
-        match (&self.theta_out, &network) {
-            (Some(path), Some(network)) => nodes::write(
-                path,
-                &fitted,
-                &network.names,
-                &network.graph.degrees().collect::<Vec<_>>(),
-            )?,
-            (Some(path), None) => nodes::write(path, &fitted, &Names::From(0), &sequence)?,
-            (None, _) => {}
+        drop(progress);
+
+        let nodes = match network {
+            Some(network) => (network.names.clone(), network.graph.degrees().collect()),
+            None => (Names::From(0), sequence),
+        };
+        let shared = Arc::new((fitted, nodes));
+        let [of_table, of_saved] = [shared.clone(), shared.clone()];
+        let table = move |_: &dyn Monitor| {
+            let (fitted, (names, degrees)) = &*of_table;
+            fitted.table(names.clone(), degrees).map(Arc::new)
+        };
+        let save = move |_: &dyn Monitor| Ok(of_saved.0.saved(&of_saved.1.0)?.to_json());
+        let saved = self.save.as_ref().map(|_| save(&())).transpose()?;
+        if let Some(path) = &self.theta_out {
+            table(&())?.write(path)?;
         }
         if let Some((path, saved)) = self.save.as_ref().zip(saved) {
-            hgm_graphs::write_file(path, saved.to_json().as_bytes())?;
+            hgm_graphs::write_file(path, saved.as_bytes())?;
         }
-        if let Some(path) = &self.plot {
-            let figure = match &fitted {
-                Fitted::Hierarchical(fits) => figures::fit(fits, em.as_ref(), posterior.as_ref())?,
-                Fitted::ErdosRenyi(fit) => figures::fit(std::slice::from_ref(fit), None, None)?,
-                Fitted::Blocks(fit, _) => figures::block_fit(fit, seed)?,
-            };
-            hgm_graphs::write_file(path, figure.to_svg().as_bytes())?;
-        }
-        Ok(common.summarise(&report, self.outputs().any(|(_, path)| output::is_stdout(path)))?)
+        report.table = Some(Box::new(table));
+        report.saved = Some(Box::new(save));
+        report.uses_stdout = self.outputs().any(|(_, path)| output::is_stdout(path));
+        let report = report.with_figure(move |monitor| match &shared.0 {
+            Fitted::Hierarchical(fits) => figures::fit(fits, em.as_ref(), posterior.as_ref()),
+            Fitted::ErdosRenyi(fit) => figures::fit(std::slice::from_ref(fit), None, None),
+            Fitted::Blocks(fit, _) => figures::block_fit(fit, seed, monitor),
+        });
+        report.plot(self.plot.as_deref(), context)
     }
 
     fn outputs(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {

@@ -5,10 +5,9 @@ use hgm_graphs::infer::Degrees;
 use hgm_graphs::io::Network;
 use hgm_graphs::{Result, SampleError};
 
-use crate::Common;
+use crate::Context;
 use crate::input::{InputArgs, LabelArgs};
 use crate::numbers::{count, real};
-use crate::progress::Progress;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -78,29 +77,30 @@ impl ModelArgs {
         network: &Network,
         input: &InputArgs,
         seed: u64,
-        common: &Common,
+        context: &Context,
     ) -> Result<Fitted> {
         if !self.has_blocks() {
-            return Ok(self.fit_degrees(degrees_of(network)?)?);
+            return Ok(self.fit_degrees(degrees_of(network)?, context)?);
         }
         let kind = self.name().parse()?;
-        Ok(match self.labels.read(network, input)? {
-            Some(labels) => Fitted::blocks(network, kind, labels)?,
-            None => {
-                Fitted::estimated_blocks(network, kind, self.k, seed, &Progress::new(common.quiet))?
-            }
+        Ok(match self.labels.read(network, input, context)? {
+            Some(labels) => Fitted::blocks(network, kind, labels, &context.progress())?,
+            None => Fitted::estimated_blocks(network, kind, self.k, seed, &context.progress())?,
         })
     }
 
-    pub fn fit_degrees(&self, degrees: Degrees) -> Result<Fitted, SampleError> {
+    pub fn fit_degrees(&self, degrees: Degrees, context: &Context) -> Result<Fitted, SampleError> {
         match (self.name(), self.latent.as_deref().unwrap_or("beta")) {
             ("er", _) => Fitted::erdos_renyi(degrees),
             ("hierarchical", "best" | "all") => {
-                Fitted::hierarchical(degrees, None, self.max_degree)
+                Fitted::hierarchical(degrees, None, self.max_degree, &context.progress())
             }
-            ("hierarchical", law) => {
-                Fitted::hierarchical(degrees, Some(law.parse()?), self.max_degree)
-            }
+            ("hierarchical", law) => Fitted::hierarchical(
+                degrees,
+                Some(law.parse()?),
+                self.max_degree,
+                &context.progress(),
+            ),
             (name, _) => Err(SampleError::parameter(
                 "model",
                 name,

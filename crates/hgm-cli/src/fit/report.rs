@@ -4,9 +4,9 @@ use hgm_graphs::infer::{Em, Estimate, Failure, Fit, Misfit, Posterior};
 use hgm_graphs::{SampleError, plot};
 use serde_json::{Value, json};
 
-use crate::Report;
 use crate::numbers::{grouped, rounded};
-use crate::table::{self, row};
+use crate::text::{self, row};
+use crate::{Report, Text};
 
 pub fn estimate_json(estimate: Option<Estimate>) -> Value {
     json!(estimate.map(|estimate| {
@@ -159,27 +159,21 @@ pub fn finish(
     });
     own.as_object().into_iter().flatten().for_each(|(key, value)| json[key] = value.clone());
 
-    let mut text = format!(
-        "{} nodes, {} edges\n\n{}",
-        grouped(counts.nodes()),
-        grouped(counts.edges() as u64),
-        table::render(rows, left)
-    );
+    let (nodes, edges) = (grouped(counts.nodes()), grouped(counts.edges() as u64));
+    let mut text =
+        Text::from(format!("{nodes} nodes, {edges} edges\n\n")) + text::table(rows, left);
     if let Some(pmf) = fit.pmf()? {
         let seen: Vec<_> = counts.counts().iter().map(|&nodes| f64::from(nodes)).collect();
         let fitted: Vec<_> = pmf.iter().map(|chance| chance * f64::from(counts.nodes())).collect();
-        text += &format!(
-            "\n{}",
-            plot::histogram(["degree", "nodes", "fitted •"], &seen, Some(&fitted))
-        );
+        text += text::chart(plot::histogram(["degree", "nodes", "fitted •"], &seen, Some(&fitted)));
     }
     if !notes.is_empty() {
-        text += &format!("\n{}\n", notes.join("\n"));
+        text += format!("\n{}\n", notes.join("\n"));
     }
     if !misfits.is_empty() {
         text +=
             "\nThe model does not fit this network, and any intervals above assume that it does:\n";
         text.extend(misfits.iter().map(|misfit| format!("- {misfit}\n")));
     }
-    Ok(Report { text, json })
+    Ok(Report::new(text, json))
 }

@@ -9,7 +9,7 @@ use super::Forecast;
 use super::results::{ResultArgs, SHOWN};
 use crate::input::InputArgs;
 use crate::numbers::{count, grouped, real, rounded};
-use crate::{Common, Report};
+use crate::{Context, Report};
 
 /// Score how central each node is
 #[derive(clap::Args)]
@@ -51,13 +51,13 @@ pub fn measure_parser() -> impl TypedValueParser<Value = Measure> {
 }
 
 impl Centrality {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
         let (measure, seed) = (self.measure, self.seed.map_or_else(hgm_graphs::random_seed, Ok)?);
         let mut options = Options::default();
         (options.damping, options.normalise) = (self.damping, self.normalise);
         options.sampling = self.error.map(|error| Sampling { error, seed });
         options.check(measure)?;
-        let network = self.results.read(&self.input, None, common)?;
+        let network = self.results.read(&self.input, None, context)?;
         if !self.personalise.is_empty() {
             options.personalise = Some(nodes_named(&network, "personalise", &self.personalise)?);
         }
@@ -67,7 +67,7 @@ impl Centrality {
             &network.graph,
             measure,
             &options,
-            &Forecast::new(common, words),
+            &Forecast::new(context, words),
         )?;
 
         let mut text = format!("{} of {} nodes", measure.name(), grouped(network.graph.nodes()));
@@ -86,10 +86,9 @@ impl Centrality {
         let estimate = found.estimate.map(|estimate| json!({"samples": estimate.samples, "error_bound": estimate.error_bound, "confidence": CONFIDENCE, "seed": seed}));
         let json = json!({"measure": measure.name(), "eigenvalue": found.eigenvalue, "estimate": estimate});
         let top = found.top(self.top.unwrap_or(SHOWN));
-        let results =
-            NodeTable { rows: self.top.map(|_| top.clone()), ..NodeTable::of_centrality(&found) };
-        self.results.present(common, &network, &results, &top, Report { text, json }, || {
-            Ok(figures::centrality(&found).to_svg())
-        })
+        let mut results = NodeTable::of(&network).with_centrality(&found);
+        results.rows = self.top.map(|_| top.clone());
+        let report = Report::new(text, json).with_figure(move |_| Ok(figures::centrality(&found)));
+        self.results.present(context, results, &top, report)
     }
 }

@@ -11,8 +11,7 @@ use super::groups;
 use super::results::{ResultArgs, SHOWN};
 use crate::input::{InputArgs, LabelArgs};
 use crate::numbers::{count, grouped, real, rounded};
-use crate::progress::Progress;
-use crate::{Common, Report};
+use crate::{Context, Report};
 
 /// Find a network's communities, or the one around a node
 #[derive(clap::Args)]
@@ -62,46 +61,44 @@ pub fn method_parser() -> impl TypedValueParser<Value = Method> {
 }
 
 impl Communities {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
         self.method.check(self.k)?;
-        let network = self.results.read(&self.input, self.known.labels.as_ref(), common)?;
+        let network = self.results.read(&self.input, self.known.labels.as_ref(), context)?;
         self.results.plot.as_ref().map(|_| figures::check_drawable(&network.graph)).transpose()?;
         let (labels, rows, report) = match self.local.around.is_empty() {
-            true => self.divide(&network, common)?,
-            false => self.local.find(&network, common)?,
+            true => self.divide(&network, context)?,
+            false => self.local.find(&network, context)?,
         };
         let first: Vec<_> = rows.iter().flatten().copied().take(SHOWN).collect();
-        let results =
-            NodeTable { rows, ..NodeTable::new("community", Column::Labels(labels.clone())) };
-        self.results.present(common, &network, &results, &first, report, || {
-            figures::network(&network, "", Some(&labels), None)
-        })
+        let results = NodeTable::of(&network).with("community", Column::Labels(labels.clone()));
+        let report = report.with_drawing(&network, "", Some(labels), None);
+        self.results.present(context, NodeTable { rows, ..results }, &first, report)
     }
 
     fn divide(
         &self,
         network: &Network,
-        common: &Common,
+        context: &Context,
     ) -> anyhow::Result<(Labels, Option<Vec<u32>>, Report)> {
-        let (known, method) = (self.known.read(network, &self.input)?, self.method);
+        let (known, method) = (self.known.read(network, &self.input, context)?, self.method);
         let seed = self.seed.map_or_else(hgm_graphs::random_seed, Ok)?;
         let found = communities::Communities::find(
             &network.graph,
             self.k,
             method,
             seed,
-            &Progress::new(common.quiet),
+            &context.progress(),
         )?;
         let (k, is_suggested) = (found.k, self.k.is_none() && method != Method::Sweep);
         let agreement =
             known.map(|known| Agreement::of(&found.partition, &known.partition)).transpose()?;
-        let mut report = Report {
-            text: format!(
+        let mut report = Report::new(
+            format!(
                 "K = {k}{}, method {}, seed {seed}\n\n",
                 if is_suggested { " (suggested)" } else { "" },
                 method.name()
             ),
-            json: json!({
+            json!({
                 "k": k,
                 "suggested": is_suggested,
                 "method": method.name(),
@@ -110,7 +107,7 @@ impl Communities {
                 "nmi": agreement.map(|agreement| agreement.nmi),
                 "compared": agreement.map(|agreement| agreement.compared),
             }),
-        };
+        );
         let labels = Labels::numbered(found.partition);
         groups::describe(&network.graph, &labels, "community", &mut report)?;
         if labels.partition.unlabelled() > 0 {
@@ -127,23 +124,23 @@ impl LocalArgs {
     fn find(
         &self,
         network: &Network,
-        common: &Common,
+        context: &Context,
     ) -> anyhow::Result<(Labels, Option<Vec<u32>>, Report)> {
         let mut locality = Locality::default();
         (locality.damping, locality.tolerance) = (self.damping, self.tolerance);
         locality.max_size = self.max_size.unwrap_or(locality.max_size);
         let sources = nodes_named(network, "around", &self.around)?;
-        let cut = Cut::around(&network.graph, &sources, locality, &Progress::new(common.quiet))?;
-        let report = Report {
-            text: format!(
+        let cut = Cut::around(&network.graph, &sources, locality, &context.progress())?;
+        let report = Report::new(
+            format!(
                 "a community of {} nodes: volume {}, cut {}, conductance {}\n",
                 grouped(cut.nodes.len() as u64),
                 grouped(cut.volume),
                 grouped(cut.edges),
                 cut.conductance.map_or("-".to_owned(), rounded)
             ),
-            json: json!({"size": cut.nodes.len(), "volume": cut.volume, "cut": cut.edges, "conductance": cut.conductance}),
-        };
+            json!({"size": cut.nodes.len(), "volume": cut.volume, "cut": cut.edges, "conductance": cut.conductance}),
+        );
         Ok((Labels::numbered(cut.partition(network.graph.nodes())), Some(cut.nodes), report))
     }
 }

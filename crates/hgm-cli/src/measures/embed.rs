@@ -7,8 +7,7 @@ use serde_json::json;
 use super::results::{ResultArgs, SHOWN};
 use crate::input::{InputArgs, LabelArgs};
 use crate::numbers::{count, grouped, real, rounded};
-use crate::progress::Progress;
-use crate::{Common, Report};
+use crate::{Context, Report};
 
 /// Give each node spectral coordinates
 #[derive(clap::Args)]
@@ -32,15 +31,11 @@ pub struct Embed {
 }
 
 impl Embed {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
-        let network = self.results.read(&self.input, self.colours.labels.as_ref(), common)?;
-        let (graph, labels) = (&network.graph, self.colours.read(&network, &self.input)?);
-        let embedding = Embedding::of(
-            graph,
-            self.dimensions,
-            self.regularisation,
-            &Progress::new(common.quiet),
-        )?;
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
+        let network = self.results.read(&self.input, self.colours.labels.as_ref(), context)?;
+        let (graph, labels) = (&network.graph, self.colours.read(&network, &self.input, context)?);
+        let embedding =
+            Embedding::of(graph, self.dimensions, self.regularisation, &context.progress())?;
         let (embedded, values) = (embedding.nodes.len() as u32, &embedding.eigenvalues);
         let mut text = format!(
             "coordinates of {} nodes, regularisation {}, eigenvalues {}\n",
@@ -55,12 +50,10 @@ impl Embed {
             );
         }
         let json = json!({"embedded": embedded, "regularisation": embedding.regularisation, "eigenvalues": values});
-        let (results, first) = (
-            NodeTable::of_embedding(&embedding, graph.nodes()),
-            &embedding.nodes[..SHOWN.min(embedded as usize)],
-        );
-        self.results.present(common, &network, &results, first, Report { text, json }, || {
-            Ok(figures::embedding(&embedding, labels.as_ref()).to_svg())
-        })
+        let results = NodeTable::of(&network).with_embedding(&embedding);
+        let first = embedding.nodes[..SHOWN.min(embedded as usize)].to_vec();
+        let report = Report::new(text, json)
+            .with_figure(move |_| Ok(figures::embedding(&embedding, labels.as_ref())));
+        self.results.present(context, results, &first, report)
     }
 }

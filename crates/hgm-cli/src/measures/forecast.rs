@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use hgm_graphs::Monitor;
 use indicatif::HumanDuration;
 
-use crate::Common;
+use crate::Context;
 use crate::progress::Progress;
 
 /// A progress bar that, after a second, says once what the whole will take at that rate. Unlike
 /// the bar, that reaches a log too.
 pub struct Forecast<'a> {
-    common: &'a Common,
-    progress: Progress,
+    context: &'a Context<'a>,
+    progress: Progress<'a>,
     /// The work's name, and what to do instead of waiting.
     words: Option<(&'a str, &'a str)>,
     /// When the work began, how much is done and how much there is, until that has been said.
@@ -22,8 +22,8 @@ pub struct Forecast<'a> {
 
 impl<'a> Forecast<'a> {
     /// Without `words` it is only the bar.
-    pub fn new(common: &'a Common, words: Option<(&'a str, &'a str)>) -> Self {
-        Self { common, progress: Progress::new(common.quiet), words, work: Mutex::default() }
+    pub fn new(context: &'a Context<'a>, words: Option<(&'a str, &'a str)>) -> Self {
+        Self { context, progress: context.progress(), words, work: Mutex::default() }
     }
 }
 
@@ -46,8 +46,10 @@ impl Monitor for Forecast<'_> {
                 let whole =
                     Duration::try_from_secs_f64(seconds * *total / *done).unwrap_or_default();
                 if whole.as_secs() >= 3 {
-                    self.common.note(format_args!(
-                        "\rexact {name} will take about {}; {instead}",
+                    // On a terminal, this takes the bar's line.
+                    let start = if self.context.caller.is_some() { "" } else { "\r" };
+                    self.context.note(format_args!(
+                        "{start}exact {name} will take about {}; {instead}",
                         HumanDuration(whole)
                     ));
                 }
@@ -55,5 +57,9 @@ impl Monitor for Forecast<'_> {
             }
         }
         self.progress.advance(more);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.progress.is_cancelled()
     }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::Report;
 use crate::numbers::{grouped, rounded};
-use crate::table::{self, row};
+use crate::text::{self, row};
 
 /// The most groups that the text lists.
 const LISTED: usize = 20;
@@ -37,7 +37,7 @@ pub fn describe(
     let mut rows = vec![row![noun, "nodes", "volume", "cut", "conductance"]];
     rows.extend(groups.iter().take(LISTED).map(|(name, group)| {
         row![
-            table::printable(name),
+            text::printable(name),
             grouped(group.nodes),
             grouped(group.volume),
             grouped(group.cut),
@@ -54,6 +54,6 @@ pub fn describe(
         row!["normalised cut", rounded(quality.normalised_cut)],
         row!["modularity", share(quality.modularity)],
     ];
-    report.text += &format!("{}\n{}", table::render(&rows, 1), table::render(&whole, 1));
+    report.text += text::table(rows, 1) + "\n" + text::list(whole);
     Ok(())
 }

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use hgm_graphs::SampleError;
 use hgm_graphs::analysis::Propagation;
-use hgm_graphs::measures::{Labels, NodeTable, figures};
+use hgm_graphs::measures::{Column, Labels, NodeTable, figures};
 use serde_json::json;
 
 use super::results::{ResultArgs, SHOWN};
 use crate::input::{InputArgs, LabelArgs};
 use crate::numbers::grouped;
-use crate::progress::Progress;
-use crate::table::{self, row};
-use crate::{Common, Report};
+use crate::text::{self, row};
+use crate::{Context, Report};
 
 /// Spread a few known labels over a network, each with a confidence
 #[derive(clap::Args)]
@@ -36,8 +35,8 @@ pub struct Label {
 }
 
 impl Label {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
-        let network = self.results.read(&self.input, self.known.as_ref(), common)?;
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
+        let network = self.results.read(&self.input, self.known.as_ref(), context)?;
         self.results.plot.as_ref().map(|_| figures::check_drawable(&network.graph)).transpose()?;
         let source = LabelArgs { labels: self.known.clone(), attribute: self.attribute.clone() };
         let missing = || {
@@ -47,19 +46,15 @@ impl Label {
                 "a file of labels, unless --attribute is given",
             )
         };
-        let known = source.read(&network, &self.input)?.ok_or_else(missing)?;
-        let spread = Propagation::of(
-            &network.graph,
-            &known.partition,
-            self.balance,
-            &Progress::new(common.quiet),
-        )?;
+        let known = source.read(&network, &self.input, context)?.ok_or_else(missing)?;
+        let spread =
+            Propagation::of(&network.graph, &known.partition, self.balance, &context.progress())?;
 
         let counts = || known.names.iter().zip(known.partition.sizes()).zip(spread.labels.sizes());
         let (mut rows, unlabelled) =
             (vec![row!["label", "known", "nodes"]], spread.labels.unlabelled());
         rows.extend(counts().take(20).map(|((name, &known), &nodes)| {
-            row![table::printable(name), grouped(known), grouped(nodes)]
+            row![text::printable(name), grouped(known), grouped(nodes)]
         }));
         rows.extend(
             (known.names.len() > 20).then(|| row![format!("and {} more", known.names.len() - 20)]),
@@ -68,15 +63,18 @@ impl Label {
         let labels: Vec<_> = counts()
             .map(|((name, known), nodes)| json!({"label": name, "known": known, "nodes": nodes}))
             .collect();
-        let report = Report {
-            text: table::render(&rows, 1),
-            json: json!({"labels": labels, "unlabelled": unlabelled}),
-        };
+        let json = json!({"labels": labels, "unlabelled": unlabelled});
         let first: Vec<_> = (0..network.graph.nodes()).take(SHOWN).collect();
-        let results = NodeTable::of_propagation(&spread, &known);
-        self.results.present(common, &network, &results, &first, report, || {
-            let labels = Labels { partition: spread.labels, names: known.names };
-            figures::network(&network, "", Some(&labels), Some(&spread.confidence))
-        })
+        let labels = Labels { partition: spread.labels, names: known.names };
+        let results = NodeTable::of(&network)
+            .with("label", Column::Labels(labels.clone()))
+            .with("confidence", Column::Numbers(spread.confidence.clone()));
+        let report = Report::new(text::table(rows, 1), json).with_drawing(
+            &network,
+            "",
+            Some(labels),
+            Some(spread.confidence),
+        );
+        self.results.present(context, results, &first, report)
     }
 }

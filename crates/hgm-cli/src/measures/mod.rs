@@ -12,7 +12,7 @@ pub use centrality::measure_parser;
 pub use communities::method_parser;
 pub use forecast::Forecast;
 
-use crate::Common;
+use crate::{Context, Report};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -23,12 +23,12 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self, context: &Context) -> anyhow::Result<Report> {
         match self {
-            Self::Centrality(centrality) => centrality.run(common),
-            Self::Communities(communities) => communities.run(common),
-            Self::Label(label) => label.run(common),
-            Self::Embed(embed) => embed.run(common),
+            Self::Centrality(centrality) => centrality.run(context),
+            Self::Communities(communities) => communities.run(context),
+            Self::Label(label) => label.run(context),
+            Self::Embed(embed) => embed.run(context),
         }
     }
 }

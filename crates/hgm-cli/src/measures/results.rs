@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use hgm_graphs::SampleError;
 use hgm_graphs::io::Network;
@@ -10,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::input::InputArgs;
 use crate::numbers::{grouped, rounded};
-use crate::{Common, Report, output, table};
+use crate::{Context, Report, Text, output, text};
 
 /// The rows that a terminal is shown, unless they were chosen.
 pub const SHOWN: usize = 10;
@@ -34,8 +35,8 @@ impl ResultArgs {
         &self,
         input: &InputArgs,
         labels: Option<&PathBuf>,
-        common: &Common,
-    ) -> hgm_graphs::Result<Network> {
+        context: &Context,
+    ) -> hgm_graphs::Result<Arc<Network>> {
         output::check_not_read(
             "output",
             self.output.as_deref(),
@@ -53,47 +54,43 @@ impl ResultArgs {
                 .into());
             }
         }
-        input.read(&self.files, common)
+        input.read(&self.files, context)
     }
 
-    /// Writes the table and the plot, and prints the report. Without `-o`, JSON holds the table, a
-    /// terminal gets the rows of the `first` nodes, and anything else gets all.
+    /// Writes the table and the plot. Without `-o`, JSON holds the table, a terminal is shown the
+    /// rows of the `first` nodes, and a pipe gets all.
     pub fn present(
         &self,
-        common: &Common,
-        network: &Network,
-        results: &NodeTable,
+        context: &Context,
+        results: NodeTable,
         first: &[u32],
-        mut report: Report,
-        svg: impl FnOnce() -> Result<String, SampleError>,
-    ) -> anyhow::Result<()> {
-        if let Some(path) = &self.plot {
-            hgm_graphs::write_file(path, svg()?.as_bytes())?;
-        }
-        let is_piped = !common.json && !std::io::stdout().is_terminal();
+        report: Report,
+    ) -> anyhow::Result<Report> {
+        let mut report = report.plot(self.plot.as_deref(), context)?;
+        let is_piped = !context.json && !std::io::stdout().is_terminal();
         let path = self.output.as_deref().or(is_piped.then_some(Path::new("-")));
-        report.json["nodes"] = json!(network.graph.nodes());
+        report.json["nodes"] = json!(results.nodes);
         match path {
-            Some(path) => results.write(network, path)?,
-            None if common.json => report.json["results"] = as_json(network, results),
-            None => report.text += &excerpt(network, results, first),
+            Some(path) => results.write(path)?,
+            None if context.wants_text() => report.text += excerpt(&results, first, context),
+            None => report.json["results"] = as_json(&results),
         }
-        Ok(common.summarise(
-            &report,
-            path.into_iter().chain(self.plot.as_deref()).any(output::is_stdout),
-        )?)
+        report.uses_stdout |= path.is_some_and(output::is_stdout);
+        let results = Arc::new(results);
+        report.table = Some(Box::new(move |_| Ok(results.clone())));
+        Ok(report)
     }
 }
 
-fn name(network: &Network, node: u32) -> String {
-    String::from_utf8_lossy(&network.names.get(node)).into_owned()
+fn name(results: &NodeTable, node: u32) -> String {
+    String::from_utf8_lossy(&results.names.get(node)).into_owned()
 }
 
 /// A list for each column.
-fn as_json(network: &Network, results: &NodeTable) -> Value {
-    let nodes = results.nodes(network);
+fn as_json(results: &NodeTable) -> Value {
+    let nodes = results.listed();
     let mut json =
-        json!({"node": nodes.iter().map(|&node| name(network, node)).collect::<Value>()});
+        json!({"node": nodes.iter().map(|&node| name(results, node)).collect::<Value>()});
     for (name, column) in &results.columns {
         let value = |&node: &u32| match column {
             Column::Numbers(numbers) => json!(numbers[node as usize]),
@@ -104,7 +101,7 @@ fn as_json(network: &Network, results: &NodeTable) -> Value {
     json
 }
 
-fn excerpt(network: &Network, results: &NodeTable, nodes: &[u32]) -> String {
+fn excerpt(results: &NodeTable, nodes: &[u32], context: &Context) -> Text {
     let header = ["node"].into_iter().chain(results.columns.iter().map(|column| &*column.0));
     let row = |&node: &u32| {
         let cells = results.columns.iter().map(|(_, column)| match column {
@@ -113,15 +110,16 @@ fn excerpt(network: &Network, results: &NodeTable, nodes: &[u32]) -> String {
             }
             _ => column.text(node),
         });
-        [name(network, node)].into_iter().chain(cells).map(|cell| table::printable(&cell)).collect()
+        [name(results, node)].into_iter().chain(cells).map(|cell| text::printable(&cell)).collect()
     };
     let rows: Vec<Vec<_>> =
         [header.map(str::to_owned).collect()].into_iter().chain(nodes.iter().map(row)).collect();
-    let all = results.nodes(network).len();
-    let rest = if all > nodes.len() {
-        format!("-o FILE, or a pipe, gets all {} rows.\n", grouped(all as u64))
-    } else {
-        String::new()
-    };
-    format!("\n{}{rest}", if nodes.is_empty() { String::new() } else { table::render(&rows, 1) })
+    let mut text = Text::from("\n");
+    text.extend((!nodes.is_empty()).then(|| text::table(rows, 1)));
+    let all = results.rows.as_ref().map_or(results.nodes as usize, Vec::len);
+    let place = if context.caller.is_some() { "The table has" } else { "-o FILE, or a pipe, gets" };
+    text.extend(
+        (all > nodes.len()).then(|| format!("{place} all {} rows.\n", grouped(all as u64))),
+    );
+    text
 }

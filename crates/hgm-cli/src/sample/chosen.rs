@@ -1,10 +1,9 @@
 //! A model as the command line chose it.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
 
 use hgm_graphs::generators::Generator;
-use hgm_graphs::io::{Attribute, Names};
+use hgm_graphs::io::{Attribute, Input, Names};
 use hgm_graphs::{AnyModel, Model};
 
 use crate::Report;
@@ -20,8 +19,8 @@ pub struct Chosen {
     pub parameters: serde_json::Value,
     /// Whether θ was given, so that the summary has one expectation in place of two.
     pub theta_is_given: bool,
-    /// The files that were read, which no output may replace.
-    pub inputs: Vec<PathBuf>,
+    /// What was read, which no output may replace.
+    pub inputs: Vec<Input>,
     /// What an input network said of the nodes, which the outputs then keep.
     pub nodes: Option<(Names, Vec<Attribute>)>,
     /// Text to print after the summary's table, and an object of keys to add to its JSON.
@@ -67,9 +66,9 @@ impl Chosen {
         Self { theta_is_given: true, ..self }
     }
 
-    /// Says that `input` was read, if it is a file.
-    pub fn with_input(mut self, input: impl Into<PathBuf>) -> Self {
-        self.inputs.push(input.into());
+    /// Says that `input` was read.
+    pub fn with_input(mut self, input: Input) -> Self {
+        self.inputs.push(input);
         self
     }
 

@@ -6,17 +6,17 @@ mod model;
 mod planned;
 mod report;
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use hgm_graphs::io::{Input, Network};
 use hgm_graphs::{Backend, Job, SampleError, Shard};
 
 use crate::numbers::count;
 use crate::output::{self, OutputArgs};
-use crate::progress::Progress;
-use crate::{Common, failure};
+use crate::{Context, Edges, Kept, Report, failure};
 use chosen::{Chosen, quoted};
 
 /// Sample a graph: by default, nodes i and j are joined with probability θi·θj
@@ -64,6 +64,9 @@ pub struct Sample {
     /// name becomes K
     #[arg(long, value_name = "K/N", requires = "seed", allow_hyphen_values = true, help_heading = "Run", value_parser = shard)]
     shard: Option<ShardArg>,
+    /// Write the shard even if an earlier run has, or if parts of another graph are in its place
+    #[arg(long, requires = "shard", help_heading = "Run")]
+    overwrite: bool,
     /// Print the expected edges, largest degree, memory and file size, without sampling
     #[arg(long, help_heading = "Run")]
     dry_run: bool,
@@ -103,11 +106,11 @@ fn shard(text: &str) -> Result<ShardArg, String> {
 }
 
 impl Sample {
-    pub fn run(&self, common: &Common) -> anyhow::Result<()> {
+    pub fn run(&self, context: &Context, edges: Edges) -> anyhow::Result<Report> {
         let model = match &self.named {
-            None => self.model.choose(common)?,
-            Some(Named::Planned(named)) => named.choose(common)?,
-            Some(Named::Generated(named)) => named.choose(common)?,
+            None => self.model.choose(context)?,
+            Some(Named::Planned(named)) => named.choose(context)?,
+            Some(Named::Generated(named)) => named.choose(context)?,
         };
         let seed = self.seed.map_or_else(hgm_graphs::random_seed, Ok)?;
         let mut job = Job::of(model.model(), seed);
@@ -124,7 +127,15 @@ impl Sample {
         job.degrees_out.clone_from(&self.degrees_out);
         job.labels_out.clone_from(&self.labels_out);
         if self.dry_run {
-            return Ok(common.print(&report::dry_run(&job, &model)?, io::stdout())?);
+            return Ok(report::dry_run(&job, &model)?);
+        }
+        if job.shard.is_some() && self.output.is_some() {
+            // Nothing shows whether a pipe held the same as last time.
+            let is_pipe = |input: &Input| {
+                input.name() == "-" || input.name().metadata().is_ok_and(|found| !found.is_file())
+            };
+            job.resume = !self.overwrite && !model.inputs.iter().any(is_pipe);
+            job.inputs_checksum = Input::checksum(&model.inputs)?;
         }
 
         let named = [
@@ -135,21 +146,37 @@ impl Sample {
             ("labels_out", &self.labels_out),
             ("plot", &self.plot),
         ];
+        let inputs: Vec<_> = model.inputs.iter().map(|input| input.name().to_owned()).collect();
         for (name, path) in named {
-            output::check_not_read(name, path.as_deref(), &model.inputs)?;
+            output::check_not_read(name, path.as_deref(), &inputs)?;
         }
         let outputs: Vec<_> = named.into_iter().filter_map(|(_, path)| path.as_ref()).collect();
         let uses_stdout = outputs.iter().any(|path| output::is_stdout(path));
-        output::check(&job.output)?;
+        if !matches!(edges, Edges::Send(_)) {
+            output::check(&job.output)?;
+        }
         self.plot.as_deref().map(output::check_plot).transpose()?;
-        let progress = Progress::new(common.quiet || (uses_stdout && io::stdout().is_terminal()));
-        let summary = job.run(&progress).map_err(anyhow::Error::from);
+        let progress = context.progress_beside(uses_stdout);
+        let outcome = match edges {
+            Edges::Leave => job.run(&progress).map(|summary| (summary, None)),
+            Edges::Send(to) => job.run_into(to, &progress).map(|summary| (summary, None)),
+            Edges::Keep => job.run_and_keep(&progress).map(|(summary, kept)| (summary, Some(kept))),
+        };
         drop(progress);
-        if outputs.len() > 1 && summary.as_ref().is_err_and(failure::is_closed_pipe) {
+        if outputs.len() > 1 && outcome.as_ref().is_err_and(failure::is_closed_pipe) {
             anyhow::bail!("the pipe closed early, so the other output files were not written");
         }
 
-        Ok(common.summarise(&report::summary(&job, &model, &summary?), uses_stdout)?)
+        let (summary, sampled) = outcome?;
+        let report = report::summary(&job, &model, &summary);
+        let graphs = sampled.map(|sampled| {
+            let mut network = Network::from(sampled.graph);
+            if let Some(nodes) = model.nodes {
+                (network.names, network.attributes) = nodes;
+            }
+            Kept { network: Arc::new(network), latent: sampled.latent, labels: sampled.labels }
+        });
+        Ok(Report { uses_stdout, graphs: Vec::from_iter(graphs), ..report })
     }
 
     fn shard(&self) -> Result<Option<Shard>, SampleError> {

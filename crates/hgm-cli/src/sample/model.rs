@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::planned::{like, saved};
 use super::{Chosen, quoted};
-use crate::Common;
+use crate::Context;
 use crate::law::{self, LawArgs, PARAMETERS};
-use crate::numbers::{count, grouped, real};
+use crate::numbers::{count, counted, real};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -21,47 +21,47 @@ pub struct ModelArgs {
     #[arg(long, value_name = "D", allow_hyphen_values = true, value_parser = real)]
     mean_degree: Option<f64>,
     /// Read each node's θ from a file, one a line. Products above 1 count as 1
-    #[arg(long, value_name = "FILE", conflicts_with_all = PARAMETERS, conflicts_with_all = ["nodes", "latent", "mean_degree", "like"])]
+    #[arg(long, value_name = "VALUES", conflicts_with_all = PARAMETERS, conflicts_with_all = ["nodes", "latent", "mean_degree", "like"])]
     theta: Option<PathBuf>,
     /// Take the mean degree and the degrees' shape from this network: its empirical law, unless
     /// --latent names one to fit
-    #[arg(long, value_name = "FILE", conflicts_with_all = PARAMETERS, conflicts_with = "mean_degree")]
+    #[arg(long, value_name = "NETWORK", conflicts_with_all = PARAMETERS, conflicts_with = "mean_degree")]
     like: Option<PathBuf>,
     /// The nodes of that network, isolated ones included, if its file does not state them
     #[arg(long, value_name = "N", requires = "like", value_parser = count::<u32>(0, u32::MAX.into()))]
     node_count: Option<u32>,
     /// Sample the model that `hgm fit --save` wrote
-    #[arg(long, value_name = "FILE", conflicts_with_all = PARAMETERS, conflicts_with_all = ["latent", "mean_degree", "theta", "like"])]
+    #[arg(long, value_name = "FIT.json", conflicts_with_all = PARAMETERS, conflicts_with_all = ["latent", "mean_degree", "theta", "like"])]
     fit: Option<PathBuf>,
     #[command(flatten)]
     law: LawArgs,
 }
 
 impl ModelArgs {
-    pub fn choose(&self, common: &Common) -> anyhow::Result<Chosen> {
+    pub fn choose(&self, context: &Context) -> anyhow::Result<Chosen> {
         if let Some(path) = &self.like {
             return like::choose(
                 path,
                 self.node_count,
                 self.nodes,
                 self.law.latent.as_deref(),
-                common,
+                context,
             );
         }
         if let Some(count) = self.node_count {
             return Err(SampleError::parameter("node_count", count, "given with --like").into());
         }
         if let Some(path) = &self.fit {
-            return saved::choose(path, self.nodes);
+            return saved::choose(context.input(path), self.nodes);
         }
         if let Some(path) = &self.theta {
-            let weights = hgm_graphs::io::read_weights(path)?;
+            let weights = context.input(path).weights()?;
             let description =
-                format!("{} nodes, θ from {}", grouped(weights.nodes()), path.display());
+                format!("{}, θ from {}", counted(weights.nodes(), "node"), path.display());
             let flags = format!("--theta {}", quoted(path));
             let parameters = json!({"theta": path.to_string_lossy()});
             let chosen = Chosen::planned(weights, flags, description, parameters);
-            return Ok(chosen.with_theta_given().with_input(path));
+            return Ok(chosen.with_theta_given().with_input(context.input(path)));
         }
         let nodes =
             self.nodes.ok_or_else(|| SampleError::parameter("nodes", "missing", "given"))?;

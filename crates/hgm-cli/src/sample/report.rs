@@ -4,9 +4,9 @@ use hgm_graphs::{Error, Job, STREAM_VERSION, SampleError, Shard, Summary};
 use serde_json::json;
 
 use super::Chosen;
-use crate::Report;
 use crate::numbers::{duration, grouped, rounded};
-use crate::table::{self, row};
+use crate::text::{self, row};
+use crate::{Report, Text};
 
 pub fn summary(job: &Job, model: &Chosen, summary: &Summary) -> Report {
     let (nodes, given) = (f64::from(job.model.nodes()), summary.given_theta);
@@ -38,29 +38,27 @@ pub fn summary(job: &Job, model: &Chosen, summary: &Summary) -> Report {
         rows[0][2] = "expected".to_owned();
     }
 
-    let mut text = format!("{}, seed {}\n", model.description, job.seed);
+    let mut text = Text::from(format!("{}, seed {}\n", model.description, job.seed));
     if let Some(shard) = job.shard {
-        text += &format!(
+        text += format!(
             "shard {shard}: rows {} up to {}\n",
             grouped(summary.rows.start),
             grouped(summary.rows.end)
         );
     }
-    text += &format!("\n{}\n", table::render(&rows, 1));
-    if let Some(given) = given.filter(|given| given.clipped_pairs > 0) {
-        text +=
-            &format!("pairs whose product was clipped at 1: {}\n", grouped(given.clipped_pairs));
+    text += Text::from("\n") + text::table(rows, 1) + "\n";
+    let clipped = given.map_or(0, |given| given.clipped_pairs);
+    if clipped > 0 {
+        text += format!("pairs whose product was clipped at 1: {}\n", grouped(clipped));
     }
     if let Some(extra) = &model.extra {
-        text += if text.ends_with("\n\n") { "" } else { "\n" };
-        text += &format!("{}\n", extra.text);
+        text += Text::from(if clipped > 0 { "\n" } else { "" }) + extra.text.clone() + "\n";
     }
-    text += &format!(
-        "{} on {} ({})\n",
-        duration(summary.seconds),
-        summary.backend.name(),
-        summary.device
-    );
+    let (time, backend) = (duration(summary.seconds), summary.backend.name());
+    text += match summary.was_finished {
+        true => format!("{time}: an earlier run wrote this shard, so its file is left as it is\n"),
+        false => format!("{time} on {backend} ({})\n", summary.device),
+    };
 
     let json = json!({
         "nodes": job.model.nodes(),
@@ -76,9 +74,10 @@ pub fn summary(job: &Job, model: &Chosen, summary: &Summary) -> Report {
         "edges_sd_given_theta": given.map(|given| given.sd),
         "clipped_pairs": given.map(|given| given.clipped_pairs),
         "shard": job.shard.map(|shard| shard.to_string()),
+        "already_written": summary.was_finished,
         "rows": [summary.rows.start, summary.rows.end],
     });
-    Report { text, json: with_extra(json, model) }
+    Report::new(text, with_extra(json, model))
 }
 
 fn with_extra(mut json: serde_json::Value, model: &Chosen) -> serde_json::Value {
@@ -105,12 +104,9 @@ pub fn dry_run(job: &Job, model: &Chosen) -> hgm_graphs::Result<Report> {
         row![format!("file size as {}", estimate.format), estimate.file],
     ];
 
-    let verdict = refusal
-        .as_ref()
-        .map(|reason| format!("\nIt would be refused: {reason}.\n"))
-        .unwrap_or_default();
-    let extra = model.extra.as_ref().map(|extra| format!("\n{}", extra.text)).unwrap_or_default();
-    let text = format!("{}\n\n{}{extra}{verdict}", model.description, table::render(&rows, 1));
+    let mut text = Text::from(format!("{}\n\n", model.description)) + text::table(rows, 1);
+    text.extend(model.extra.as_ref().map(|extra| Text::from("\n") + extra.text.clone()));
+    text.extend(refusal.as_ref().map(|reason| format!("\nIt would be refused: {reason}.\n")));
     let json = json!({
         "nodes": job.model.nodes(),
         "model": model.parameters,
@@ -122,5 +118,5 @@ pub fn dry_run(job: &Job, model: &Chosen) -> hgm_graphs::Result<Report> {
         "file_bytes": estimate.file.0.round(),
         "fits": refusal.is_none(),
     });
-    Ok(Report { text, json: with_extra(json, model) })
+    Ok(Report::new(text, with_extra(json, model)))
 }

@@ -2,7 +2,7 @@
 
 use hgm_analysis::Embedding;
 use hgm_analysis::centrality::Centrality;
-use hgm_core::{Error, Graph, Result};
+use hgm_core::{Error, Graph, Monitor, Result};
 use hgm_io::Network;
 use hgm_plot::{Drawing, Figure, MOST_DRAWN_EDGES, MOST_DRAWN_NODES, Mark, Panel};
 
@@ -26,6 +26,7 @@ pub fn network(
     title: &str,
     labels: Option<&Labels>,
     sizes: Option<&[f64]>,
+    monitor: &dyn Monitor,
 ) -> Result<String> {
     check_drawable(&network.graph)?;
     let (graph, nodes) = (network.graph.undirected()?, network.graph.nodes());
@@ -40,7 +41,7 @@ pub fn network(
         groups: &Vec::from_iter(labels.iter().flat_map(|labels| labels.partition.iter())),
         legend: labels.map_or(&[], |labels| &labels.names),
     };
-    drawing.to_svg(&())
+    drawing.to_svg(monitor)
 }
 
 /// Each set of scores against its ranks, on logarithmic axes.

@@ -1,16 +1,14 @@
 //! Known labels and single nodes, in the names that a file gives them.
 
-use std::path::PathBuf;
-
 use hgm_analysis::Partition;
 use hgm_core::Error;
-use hgm_io::{Network, ReadOptions, Result};
+use hgm_io::{Input, Network, ReadOptions, Result};
 
 /// Where the labels of a network's nodes are.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct LabelSource {
     /// A file of one label a line in node order, or of rows of a node's name and its label.
-    pub file: Option<PathBuf>,
+    pub file: Option<Input>,
     /// A column of that file or, without a file, an attribute of the nodes.
     pub attribute: Option<String>,
     /// The file's encoding, if it is not UTF-8 and has no byte-order mark.
@@ -32,7 +30,7 @@ impl Labels {
         let mut options = ReadOptions::default();
         options.encoding.clone_from(&source.encoding);
         let attribute = match (&source.file, source.attribute.as_deref()) {
-            (Some(path), column) => &network.read_labels(path, column, &options)?,
+            (Some(file), column) => &network.read_labels(file, column, &options)?,
             (None, Some(name)) => {
                 network.attribute(name).ok_or_else(|| no_attribute(network, name))?
             }

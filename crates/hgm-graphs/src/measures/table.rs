@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use hgm_analysis::Embedding;
 use hgm_analysis::centrality::Centrality;
-use hgm_analysis::{Embedding, Propagation};
-use hgm_io::{Attribute, Names, Network, Result, Strings};
+use hgm_core::Error;
+use hgm_io::{Attribute, Contents, Names, Network, Output, Result, Strings, Target};
 use rayon::prelude::*;
 
 use super::Labels;
+use crate::files::fill;
 
 /// A value for each node.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +37,10 @@ impl Column {
 /// Columns of results.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NodeTable {
+    /// The number of nodes.
+    pub nodes: u32,
+    /// Their names.
+    pub names: Names,
     /// Each column, after its name.
     pub columns: Vec<(String, Column)>,
     /// The nodes that are listed, if not all of them in order.
@@ -42,50 +48,54 @@ pub struct NodeTable {
 }
 
 impl NodeTable {
-    /// One column, of every node.
-    pub fn new(name: &str, column: Column) -> Self {
-        Self { columns: vec![(name.to_owned(), column)], rows: None }
+    /// A table of every node of `network`, with no columns yet.
+    pub fn of(network: &Network) -> Self {
+        Self::new(network.graph.nodes(), network.names.clone())
     }
 
-    /// A column for each set of scores.
-    pub fn of_centrality(centrality: &Centrality) -> Self {
-        let column = |(name, scores): &(&str, Vec<f64>)| {
-            ((*name).to_owned(), Column::Numbers(scores.clone()))
-        };
-        Self { columns: centrality.columns.iter().map(column).collect(), rows: None }
+    /// The same, for nodes of no network.
+    pub fn new(nodes: u32, names: Names) -> Self {
+        Self { nodes, names, columns: Vec::new(), rows: None }
     }
 
-    /// `label`, in the names of the `known` ones, and `confidence`.
-    pub fn of_propagation(spread: &Propagation, known: &Labels) -> Self {
-        let labels = Labels { partition: spread.labels.clone(), names: known.names.clone() };
-        let mut table = Self::new("label", Column::Labels(labels));
-        table.columns.push(("confidence".to_owned(), Column::Numbers(spread.confidence.clone())));
-        table
+    /// Adds a column.
+    pub fn with(mut self, name: &str, column: Column) -> Self {
+        self.columns.push((name.to_owned(), column));
+        self
     }
 
-    /// `x1`, `x2` and so on, for a graph of `nodes` nodes.
-    pub fn of_embedding(embedding: &Embedding, nodes: u32) -> Self {
+    /// Adds a column for each set of scores.
+    pub fn with_centrality(self, centrality: &Centrality) -> Self {
+        let columns = centrality.columns.iter();
+        columns.fold(self, |table, (name, all)| table.with(name, Column::Numbers(all.clone())))
+    }
+
+    /// Adds `x1`, `x2` and so on.
+    pub fn with_embedding(self, embedding: &Embedding) -> Self {
         let dimensions = embedding.eigenvalues.len();
-        let column = |axis: usize| {
-            let mut values = vec![f64::NAN; nodes as usize];
-            for (&node, point) in
-                embedding.nodes.iter().zip(embedding.coordinates.chunks(dimensions))
-            {
-                values[node as usize] = point[axis];
-            }
-            (format!("x{}", axis + 1), Column::Numbers(values))
-        };
-        Self { columns: (0..dimensions).map(column).collect(), rows: None }
+        (0..dimensions).fold(self, |table, axis| {
+            let mut values = vec![f64::NAN; table.nodes as usize];
+            let points = embedding.nodes.iter().zip(embedding.coordinates.chunks(dimensions));
+            points.for_each(|(&node, point)| values[node as usize] = point[axis]);
+            table.with(&format!("x{}", axis + 1), Column::Numbers(values))
+        })
     }
 
     /// The nodes that are listed.
-    pub fn nodes(&self, network: &Network) -> Vec<u32> {
-        self.rows.clone().unwrap_or_else(|| (0..network.graph.nodes()).collect())
+    pub fn listed(&self) -> Vec<u32> {
+        self.rows.clone().unwrap_or_else(|| (0..self.nodes).collect())
     }
 
     /// Writes it with a header and the nodes' names: as CSV if `path` says so, or else as TSV.
-    pub fn write(&self, network: &Network, path: &Path) -> Result<()> {
-        let nodes = self.nodes(network);
+    pub fn write(&self, path: &Path) -> Result<()> {
+        const OTHER_FORMATS: [&str; 11] =
+            ["json", "npy", "npz", "parquet", "bin", "mtx", "gml", "graphml", "svg", "xlsx", "xls"];
+        let extension = path.extension().unwrap_or_default();
+        if OTHER_FORMATS.iter().any(|other| extension.eq_ignore_ascii_case(other)) {
+            let problem = "can't hold a table of nodes, which is written as .tsv or .csv";
+            return Err(Error::Unanswerable(format!("{} {problem}", path.display())).into());
+        }
+        let nodes = self.listed();
         let attribute = |(name, column): &(String, Column)| {
             let part = |nodes: &[u32]| nodes.iter().map(|&node| column.text(node)).collect();
             let parts: Vec<Strings> = nodes.par_chunks(1 << 14).map(part).collect();
@@ -95,12 +105,12 @@ impl NodeTable {
         let some = self
             .rows
             .as_ref()
-            .map(|rows| Names::Text(rows.iter().map(|&node| network.names.get(node)).collect()));
-        crate::write_node_results(
-            path,
-            nodes.len() as u32,
-            some.as_ref().unwrap_or(&network.names),
-            &attributes,
-        )
+            .map(|rows| Names::Text(rows.iter().map(|&node| self.names.get(node)).collect()));
+        let mut contents = Contents::new(nodes.len() as u32);
+        (contents.names, contents.attributes, contents.lists_indices) =
+            (some.as_ref().unwrap_or(&self.names), &attributes, false);
+        let mut output = Some(Output::create(Target::of(path)?)?);
+        fill(&mut output, |out| hgm_io::write_nodes(out, path, &contents))?;
+        Output::finish(output)
     }
 }

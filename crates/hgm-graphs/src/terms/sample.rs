@@ -1,5 +1,7 @@
 //! Writes an ERGM's graphs to files.
 
+use std::sync::{Mutex, PoisonError};
+
 use hgm_core::{Error as SampleError, Monitor};
 use hgm_ergm::{Sample, Sampler};
 use hgm_io::{Network, Result, room};
@@ -23,21 +25,25 @@ pub fn check_output(output: &GraphOutput, count: u32, directed: bool) -> Result<
 }
 
 /// Draws the graphs, and writes each to `output` with the names and attributes of `network`.
-/// `{draw}` in the file's name becomes the graph's index.
+/// `{draw}` in the file's name becomes the graph's index. With `keep` they are also returned.
 pub fn sample(
     sampler: &Sampler,
     network: &Network,
     output: &GraphOutput,
+    keep: bool,
     monitor: &dyn Monitor,
-) -> Result<Sample> {
+) -> Result<(Sample, Vec<Network>)> {
     check_output(output, sampler.count(), network.graph.is_directed())?;
     if let Some(edges) = sampler.expected_edges() {
         let at_once = rayon::current_num_threads().min(sampler.count() as usize);
-        room::require_memory(28.0 * edges * at_once as f64, &crate::describe_job(edges))?;
+        let kept = if keep { f64::from(sampler.count()) } else { 0.0 };
+        let kept = 8.0 * kept * (edges + f64::from(network.graph.nodes()));
+        room::require_memory(28.0 * edges * at_once as f64 + kept, &crate::describe_job(edges))?;
     }
-    if output.path.is_none() && output.nodes_out.is_none() {
-        return Ok(sampler.run(monitor)?);
+    if output.path.is_none() && output.nodes_out.is_none() && !keep {
+        return Ok((sampler.run(monitor)?, Vec::new()));
     }
+    let kept = Mutex::new(Vec::new());
     let write = |index: u32, graph| {
         let (mut drawn, mut output) = (network.clone(), output.clone());
         (drawn.graph, drawn.node_count_stated) = (graph, true);
@@ -45,7 +51,14 @@ pub fn sample(
             output.path = Some(name.replace(DRAW, &index.to_string()).into());
         }
         output.nodes_out.take_if(|_| index > 0);
-        crate::write(&drawn, &output)
+        output.write(&drawn, &())?;
+        if keep {
+            kept.lock().unwrap_or_else(PoisonError::into_inner).push((index, drawn));
+        }
+        Ok::<_, hgm_io::Error>(())
     };
-    sampler.run_with(write, monitor)
+    let sample = sampler.run_with(write, monitor)?;
+    let mut kept = kept.into_inner().unwrap_or_else(PoisonError::into_inner);
+    kept.sort_unstable_by_key(|graph| graph.0);
+    Ok((sample, kept.into_iter().map(|graph| graph.1).collect()))
 }

@@ -1,11 +1,10 @@
 //! A model as a user names it, and the model that this makes on a network's nodes.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
 use hgm_core::{Error as SampleError, Pair};
 use hgm_ergm::{Model, Nodes, Restriction};
-use hgm_io::{Error, Network, ReadOptions, Result};
+use hgm_io::{Error, Input, Network, ReadOptions, Result};
 
 /// A model that has a name. Both are for directed graphs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,10 +27,10 @@ pub struct Specification {
     pub within: Option<String>,
     /// Edges are possible only between the groups of this attribute.
     pub between: Option<String>,
-    /// A graph file of the only edges that are possible.
-    pub allowed: Option<PathBuf>,
-    /// A graph file of edges that are not possible.
-    pub forbidden: Option<PathBuf>,
+    /// A graph of the only edges that are possible.
+    pub allowed: Option<Input>,
+    /// A graph of edges that are not possible.
+    pub forbidden: Option<Input>,
 }
 
 /// A network's nodes, with their attributes.
@@ -113,9 +112,8 @@ impl Specification {
     }
 
     fn restrict(&self, model: Model, network: &Network) -> Result<Model> {
-        let edges = |path: &Option<PathBuf>| {
-            path.as_deref().map(|path| read_edges(path, network)).transpose()
-        };
+        let edges =
+            |list: &Option<Input>| list.as_ref().map(|list| read_edges(list, network)).transpose();
         let mut restriction = Restriction::default();
         (restriction.within, restriction.between) = (self.within.clone(), self.between.clone());
         restriction.allowed = edges(&self.allowed)?;
@@ -128,12 +126,13 @@ fn name(network: &Network, node: u32) -> String {
     String::from_utf8_lossy(&network.names.get(node)).replace(char::is_control, " ")
 }
 
-/// The edges of another file, between the nodes of `network` that have the same names.
-fn read_edges(path: &Path, network: &Network) -> Result<Vec<Pair>> {
+/// The edges of another graph, between the nodes of `network` that have the same names.
+fn read_edges(input: &Input, network: &Network) -> Result<Vec<Pair>> {
     let mut options = ReadOptions::default();
     options.directed = network.graph.is_directed();
-    let list = hgm_io::read(&[path], &options)?;
-    let refuse = |problem| Error::Content { file: path.display().to_string(), line: None, problem };
+    let list = input.network(&options, &())?;
+    let refuse =
+        |problem| Error::Content { file: input.name().display().to_string(), line: None, problem };
     if list.set_aside.missing > 0 {
         return Err(refuse("it has empty cells, so some of its pairs are unknown".to_owned()));
     }

@@ -6,6 +6,8 @@ mod declared;
 mod fault;
 mod gml;
 mod graphml;
+mod held;
+mod input;
 mod interner;
 mod lines;
 mod matrix_market;
@@ -21,13 +23,14 @@ mod table;
 mod values;
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use collector::{Collector, Count};
 use fault::Reading;
+use hgm_core::Monitor;
+pub use input::{Held, Input};
 pub use numbers::read_matrix;
 use parts::Part;
-pub use saved::read_fit;
 use source::Source;
 pub use values::{read_degrees, read_weights};
 
@@ -53,7 +56,7 @@ pub struct ReadOptions {
     /// The node count, isolated nodes included, for a file that does not state it.
     pub node_count: Option<u32>,
     /// A table of nodes and their attributes.
-    pub nodes: Option<PathBuf>,
+    pub nodes: Option<Input>,
     /// The columns of the two ends, by name or counted from 1.
     pub columns: Option<[String; 2]>,
     /// What a table's first row is.
@@ -65,19 +68,32 @@ pub struct ReadOptions {
 }
 
 /// Reads `paths` as one graph. `-` is standard input, and `{shard}` in a name stands for every
-/// shard that the first one's manifest counts.
+/// shard that the manifests count.
 pub fn read(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Network> {
-    let paths = parts::expand(paths)?;
+    read_monitored(paths, options, &())
+}
+
+/// As [`read`], but `monitor` can cancel it.
+pub fn read_monitored(
+    paths: &[impl AsRef<Path>],
+    options: &ReadOptions,
+    monitor: &dyn Monitor,
+) -> Result<Network> {
+    let paths = parts::expand(paths, options.partial)?;
+    let mut parts = paths.iter().map(|path| Part::beside(path)).collect::<Result<Vec<_>>>()?;
+    // Manifests can refuse a set before any of it is read.
+    if parts.iter().all(Part::has_manifest) {
+        parts::check(&parts, options.partial)?;
+    }
     let mut collector = Collector::new(options.directed);
-    let mut parts = Vec::new();
-    for path in &paths {
-        let mut part = Part::beside(path)?;
+    for (path, part) in paths.iter().zip(&mut parts) {
         let before = collector.rows;
-        source::open(path)
-            .and_then(|file| read_one(file, path, options, &mut collector))
+        let read = source::open(path).and_then(|file| {
+            read_one(Box::new(Cancellable(file, monitor)), path, options, &mut collector)
+        });
+        monitor.check()?;
+        read.and_then(|()| part.complete(&mut collector, before))
             .map_err(|fault| fault.in_file(path))?;
-        part.complete(&mut collector, before).map_err(|fault| fault.in_file(path))?;
-        parts.push(part);
     }
     parts::check(&parts, options.partial)?;
     let label = match &paths[..] {
@@ -85,6 +101,15 @@ pub fn read(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Network
         paths => paths.first().cloned().unwrap_or_default(),
     };
     finish(collector, &label, options)
+}
+
+struct Cancellable<'a, R>(R, &'a dyn Monitor);
+
+impl<R: Read> Read for Cancellable<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.1.check().map_err(std::io::Error::other)?;
+        self.0.read(buffer)
+    }
 }
 
 /// Reads a graph from any stream. `name` serves as its file name.
@@ -142,10 +167,12 @@ fn finish(mut collector: Collector, label: &Path, options: &ReadOptions) -> Resu
         return Err(fault::fault(None, problem).in_file(label));
     }
     let mut network = collector.finish().map_err(|fault| fault.in_file(label))?;
-    if let Some(path) = &options.nodes {
-        let joined = source::open(path)
-            .and_then(|file| node_table::join(Source::text(file, options)?, &mut network));
-        joined.map_err(|fault| fault.in_file(path))?;
-    }
+    join_nodes(&mut network, options)?;
     Ok(network)
+}
+
+fn join_nodes(network: &mut Network, options: &ReadOptions) -> Result<()> {
+    let Some(table) = &options.nodes else { return Ok(()) };
+    let join = |file| node_table::join(Source::text(file, options)?, network);
+    table.open().and_then(join).map_err(|fault| table.blame(fault))
 }

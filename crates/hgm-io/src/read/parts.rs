@@ -16,20 +16,13 @@ pub struct Part {
 }
 
 /// The files that `paths` stand for, leaving out the manifests that a wildcard has matched.
-pub fn expand(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
+pub fn expand(paths: &[impl AsRef<Path>], allow_partial: bool) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
-        let Some(pattern) = path.to_str().filter(|text| text.contains("{shard}")) else {
-            files.push(path.to_owned());
-            continue;
-        };
-        let shard = |index: u32| PathBuf::from(pattern.replace("{shard}", &index.to_string()));
-        let count = Part::beside(&shard(0))?.manifest.map(|manifest| manifest.shards);
-        // Reading stops at the first that is missing, and names it.
-        let present = (0..count.unwrap_or(u32::MAX))
-            .take_while(|&index| shard(index).exists())
-            .count() as u32;
-        files.extend((0..count.map_or(present.max(1), |count| count.min(present + 1))).map(shard));
+        match path.to_str().filter(|text| text.contains("{shard}")) {
+            Some(pattern) => files.extend(shards(pattern, allow_partial)?),
+            None => files.push(path.to_owned()),
+        }
     }
     let manifests: std::collections::HashSet<_> =
         files.iter().map(|file| Manifest::path_beside(file)).collect();
@@ -37,12 +30,51 @@ pub fn expand(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// The files of a set of shards.
+fn shards(pattern: &str, allow_partial: bool) -> Result<Vec<PathBuf>> {
+    /// How many parts in a row may be missing before the search for more ends.
+    const GAP: u32 = 4096;
+    let shard = |index: u32| PathBuf::from(pattern.replace("{shard}", &index.to_string()));
+    let Some(first) = (0..GAP).find(|&index| shard(index).exists()) else {
+        return Ok(vec![shard(0)]);
+    };
+    let count = Manifest::beside(&shard(first))?.map(|manifest| manifest.shards);
+    let mut present = vec![first];
+    for index in first + 1..count.unwrap_or(u32::MAX) {
+        if index - present[present.len() - 1] > GAP {
+            break;
+        }
+        present.extend(shard(index).exists().then_some(index));
+    }
+    let count = count.unwrap_or(present[present.len() - 1] + 1);
+    let missing = (0..count).find(|&index| present.get(index as usize) != Some(&index));
+    if let Some(index) = missing.filter(|_| !allow_partial) {
+        return Err(fault(None, missing_shard(index, count)).in_file(&shard(index)));
+    }
+    Ok(present.into_iter().map(shard).collect())
+}
+
+fn missing_shard(index: u32, count: u32) -> String {
+    format!("shard {index} of {count} is missing. Give all of them, or --partial")
+}
+
+impl Manifest {
+    /// The manifest of the file `part`, if it has one.
+    pub fn beside(part: &Path) -> Result<Option<Self>> {
+        let path = Self::path_beside(part);
+        read_manifest(&path).map_err(|fault| fault.in_file(&path))
+    }
+}
+
 impl Part {
     pub fn beside(path: &Path) -> Result<Self> {
-        let manifest_path = Manifest::path_beside(path);
-        let manifest =
-            read_manifest(&manifest_path).map_err(|fault| fault.in_file(&manifest_path))?;
-        Ok(Self { path: path.to_owned(), manifest, shard: None })
+        let manifest = Manifest::beside(path)?;
+        let shard = manifest.as_ref().map(|found| (found.graph(), found.shard, found.shards));
+        Ok(Self { path: path.to_owned(), manifest, shard })
+    }
+
+    pub fn has_manifest(&self) -> bool {
+        self.manifest.is_some()
     }
 
     /// Compares the manifest with what has been read since `collector` had `before` rows.
@@ -66,13 +98,7 @@ impl Part {
                 manifest.edges
             );
         }
-        collector.state(manifest.nodes.into(), None, None)?;
-        let graph = format!(
-            "{} (seed {}, stream version {})",
-            manifest.command, manifest.seed, manifest.stream_version
-        );
-        self.shard = Some((graph, manifest.shard, manifest.shards));
-        Ok(())
+        collector.state(manifest.nodes.into(), None, None).map(drop)
     }
 }
 
@@ -113,6 +139,10 @@ pub fn check(parts: &[Part], allow_partial: bool) -> Result<()> {
                     ),
                 }
             }
+            _ if first.has_manifest() && !part.has_manifest() => format!(
+                "it has no manifest, unlike {}: it is unfinished, or not a shard of that graph",
+                first.path.display()
+            ),
             _ => format!(
                 "it is not a shard of the graph in {}, which has {count} shards from {graph}",
                 first.path.display()
@@ -121,11 +151,7 @@ pub fn check(parts: &[Part], allow_partial: bool) -> Result<()> {
         return Err(fault(None, problem).in_file(&part.path));
     }
     match (0..*count).find(|index| !seen.contains_key(index)).filter(|_| !allow_partial) {
-        Some(index) => Err(fault(
-            None,
-            format!("shard {index} of its {count} is missing. Give all of them, or --partial"),
-        )
-        .in_file(&first.path)),
+        Some(index) => Err(fault(None, missing_shard(index, *count)).in_file(&first.path)),
         None => Ok(()),
     }
 }

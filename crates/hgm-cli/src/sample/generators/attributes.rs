@@ -1,9 +1,10 @@
 //! `hgm sample mag`.
 
+use hgm_graphs::Result;
 use hgm_graphs::generators::{Attribute, MultiplicativeAttributes};
-use hgm_graphs::{Result, io};
 
 use super::{Chosen, Nodes, Parameters};
+use crate::Context;
 use crate::numbers::{count, real};
 
 /// Multiplicative attributes: a pair's probability is a product over its nodes' binary attributes
@@ -30,8 +31,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn choose(&self) -> Result<Chosen> {
-        let affinities = io::read_matrix("affinity", &self.affinity)?;
+    pub fn choose(&self, context: &Context) -> Result<Chosen> {
+        let affinities = context.input(&self.affinity).matrix("affinity")?;
         let attributes = Attribute::list(self.attributes, &self.share, &affinities)?;
         let mut model = MultiplicativeAttributes::new(self.size.nodes, attributes)?;
         if let Some(degree) = self.mean_degree {
@@ -44,6 +45,6 @@ impl Args {
             .with("share", &*self.share)
             .with("mean_degree", self.mean_degree);
         let words = format!("{} multiplicative attributes", self.attributes);
-        Ok(parameters.choose(model, words).with_input(&self.affinity))
+        Ok(parameters.choose(model, words).with_input(context.input(&self.affinity)))
     }
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{ArgMatches, FromArgMatches};
+use hgm_graphs::Result;
 use hgm_graphs::generators::Configuration;
-use hgm_graphs::{Result, io};
 
 use super::{Chosen, Parameters, quoted};
-use crate::Common;
+use crate::Context;
 use crate::input::InputArgs;
 use crate::numbers::real;
 
@@ -20,10 +20,10 @@ use crate::numbers::real;
     hgm sample ws -n 1000 -k 6 -p 0 -o - | hgm sample configuration --network - -o graph.tsv")]
 pub struct Args {
     /// A file with each node's degree, one a line
-    #[arg(long, value_name = "FILE", conflicts_with = "InputArgs")]
+    #[arg(long, value_name = "VALUES", conflicts_with = "InputArgs")]
     degrees: Option<PathBuf>,
     /// A network to randomise, or - for stdin. Its nodes keep their names
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "NETWORK")]
     network: Option<PathBuf>,
     /// About how many swaps to make for each edge
     #[arg(long, value_name = "S", default_value_t = Configuration::SWAPS, allow_hyphen_values = true, value_parser = real)]
@@ -67,13 +67,17 @@ impl FromArgMatches for Input {
 }
 
 impl Args {
-    pub fn choose(&self, common: &Common) -> Result<Chosen> {
+    pub fn choose(&self, context: &Context) -> Result<Chosen> {
         let (name, path, model, nodes) = match (&self.degrees, &self.network) {
-            (Some(path), _) => {
-                ("degrees", path, Configuration::from_degrees(io::read_degrees(path)?)?, None)
-            }
+            (Some(path), _) => (
+                "degrees",
+                path,
+                Configuration::from_degrees(context.input(path).degrees()?)?,
+                None,
+            ),
             (_, Some(path)) => {
-                let network = self.input.flags.read(std::slice::from_ref(path), common)?;
+                let network = self.input.flags.read(std::slice::from_ref(path), context)?;
+                let network = std::sync::Arc::unwrap_or_clone(network);
                 (
                     "network",
                     path,
@@ -87,7 +91,8 @@ impl Args {
             .with(name, path.to_string_lossy())
             .with("swaps", self.swaps);
         let words = format!("the degrees of {}", quoted(path));
-        let mut chosen = parameters.choose(model.with_swaps(self.swaps)?, words).with_input(path);
+        let mut chosen =
+            parameters.choose(model.with_swaps(self.swaps)?, words).with_input(context.input(path));
         chosen.flags += &self.input.words;
         chosen.nodes = nodes;
         Ok(chosen)

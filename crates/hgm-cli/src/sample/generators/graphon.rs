@@ -1,9 +1,10 @@
 //! `hgm sample graphon`.
 
+use hgm_graphs::Result;
 use hgm_graphs::generators::Graphon;
-use hgm_graphs::{Result, io};
 
 use super::{Chosen, Nodes, Parameters};
+use crate::Context;
 use crate::numbers::real;
 
 /// A graphon: each pair is joined by a step function of its nodes' uniform positions
@@ -26,9 +27,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn choose(&self) -> Result<Chosen> {
+    pub fn choose(&self, context: &Context) -> Result<Chosen> {
         let (nodes, widths) = (self.size.nodes, self.widths.as_deref());
-        let steps = io::read_matrix("steps", &self.steps)?;
+        let steps = context.input(&self.steps).matrix("steps")?;
         let words = format!("a graphon of {0} × {0} steps", steps.len());
         let model = match self.mean_degree {
             Some(degree) => Graphon::with_mean_degree(nodes, steps, widths, degree)?,
@@ -39,6 +40,6 @@ impl Args {
             .with("steps", &*self.steps)
             .with("widths", widths)
             .with("mean_degree", self.mean_degree);
-        Ok(parameters.choose(model, words).with_input(&self.steps))
+        Ok(parameters.choose(model, words).with_input(context.input(&self.steps)))
     }
 }

@@ -1,9 +1,10 @@
 //! `hgm sample mmsbm`.
 
+use hgm_graphs::Result;
 use hgm_graphs::generators::MixedMembership;
-use hgm_graphs::{Result, io};
 
 use super::{Chosen, Nodes, Parameters};
+use crate::Context;
 use crate::numbers::real;
 
 /// The mixed-membership block model: each node belongs to every block in part
@@ -27,9 +28,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn choose(&self) -> Result<Chosen> {
+    pub fn choose(&self, context: &Context) -> Result<Chosen> {
         let (nodes, alpha) = (self.size.nodes, &self.alpha[..]);
-        let matrix = io::read_matrix("probabilities", &self.probabilities)?;
+        let matrix = context.input(&self.probabilities).matrix("probabilities")?;
         let words = format!("mixed memberships of {} blocks", matrix.len());
         let model = match self.mean_degree {
             Some(degree) => MixedMembership::with_mean_degree(nodes, matrix, alpha, degree)?,
@@ -40,6 +41,6 @@ impl Args {
             .with("probabilities", &*self.probabilities)
             .with("alpha", alpha)
             .with("mean_degree", self.mean_degree);
-        Ok(parameters.choose(model, words).with_input(&self.probabilities))
+        Ok(parameters.choose(model, words).with_input(context.input(&self.probabilities)))
     }
 }

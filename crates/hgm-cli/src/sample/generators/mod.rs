@@ -16,8 +16,8 @@ use hgm_graphs::generators::Generator;
 use serde_json::{Value, json};
 
 use super::{Chosen, quoted};
-use crate::Common;
-use crate::numbers::{count, grouped};
+use crate::Context;
+use crate::numbers::{count, counted};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -40,19 +40,19 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn choose(&self, common: &Common) -> anyhow::Result<Chosen> {
+    pub fn choose(&self, context: &Context) -> anyhow::Result<Chosen> {
         Ok(match self {
-            Self::Graphon(flags) => flags.choose(),
+            Self::Graphon(flags) => flags.choose(context),
             Self::LatentSpace(flags) => flags.choose(),
-            Self::Mmsbm(flags) => flags.choose(),
-            Self::Mag(flags) => flags.choose(),
+            Self::Mmsbm(flags) => flags.choose(context),
+            Self::Mag(flags) => flags.choose(context),
             Self::Fitness(flags) => flags.choose(),
             Self::Ba(flags) => flags.choose(),
             Self::Bb(flags) => flags.choose(),
             Self::Ws(flags) => flags.choose(),
             Self::RavaszBarabasi(flags) => flags.choose(),
             Self::Noh(flags) => flags.choose(),
-            Self::Configuration(flags) => flags.choose(common),
+            Self::Configuration(flags) => flags.choose(context),
         }?)
     }
 }
@@ -95,7 +95,7 @@ impl Parameters {
 
     /// `model`, described by its node count and then `words`.
     fn choose(self, model: impl Generator + 'static, words: impl Display) -> Chosen {
-        let description = format!("{} nodes, {words}", grouped(model.nodes()));
+        let description = format!("{}, {words}", counted(model.nodes(), "node"));
         Chosen::generated(model, self.flags, description, self.json)
     }
 }

@@ -1,12 +1,12 @@
 //! `hgm sample sbm`, `dcsbm`, `rsbm` and `additive`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hgm_graphs::law::Family;
-use hgm_graphs::{Rule, Theta};
-use hgm_graphs::{SampleError, io};
+use hgm_graphs::{Rule, SampleError, Theta};
 
 use super::partition::Partition;
+use crate::Context;
 use crate::law::{LawArgs, PARAMETERS, parse_laws};
 use crate::sample::{Chosen, quoted};
 
@@ -21,9 +21,9 @@ pub struct Stochastic {
 }
 
 impl Stochastic {
-    pub fn choose(&self) -> anyhow::Result<Chosen> {
-        let model = self.partition.model(self.partition.sizes()?, None)?;
-        Ok(self.partition.chosen("sbm", model, ""))
+    pub fn choose(&self, context: &Context) -> anyhow::Result<Chosen> {
+        let model = self.partition.model(self.partition.sizes(context)?, None, context)?;
+        Ok(self.partition.chosen("sbm", model, "", context))
     }
 }
 
@@ -38,8 +38,8 @@ pub struct DegreeCorrected {
 }
 
 impl DegreeCorrected {
-    pub fn choose(&self) -> anyhow::Result<Chosen> {
-        self.weighted.choose("dcsbm", Rule::Product)
+    pub fn choose(&self, context: &Context) -> anyhow::Result<Chosen> {
+        self.weighted.choose("dcsbm", Rule::Product, context)
     }
 }
 
@@ -54,8 +54,8 @@ pub struct Additive {
 }
 
 impl Additive {
-    pub fn choose(&self) -> anyhow::Result<Chosen> {
-        self.weighted.choose("additive", Rule::Sum)
+    pub fn choose(&self, context: &Context) -> anyhow::Result<Chosen> {
+        self.weighted.choose("additive", Rule::Sum, context)
     }
 }
 
@@ -70,18 +70,20 @@ struct Weighted {
     #[command(flatten)]
     law: LawArgs,
     /// Read each node's θ from a file, one a line
-    #[arg(long, value_name = "FILE", conflicts_with_all = PARAMETERS, conflicts_with = "latent")]
+    #[arg(long, value_name = "VALUES", conflicts_with_all = PARAMETERS, conflicts_with = "latent")]
     theta: Option<PathBuf>,
 }
 
 impl Weighted {
-    fn choose(&self, name: &str, rule: Rule<Theta>) -> anyhow::Result<Chosen> {
-        let sizes = self.partition.sizes()?;
+    fn choose(&self, name: &str, rule: Rule<Theta>, context: &Context) -> anyhow::Result<Chosen> {
+        let sizes = self.partition.sizes(context)?;
         let nodes = sizes.iter().fold(0, |all: u32, &size| all.saturating_add(size));
         // In a sum, θ that gave the whole mean degree would leave P nothing.
         let mean_degree = self.partition.mean_degree.filter(|_| matches!(rule, Rule::Product));
         let (theta, flags) = match &self.theta {
-            Some(path) => (io::read_weights(path)?.into(), format!(" --theta {}", quoted(path))),
+            Some(path) => {
+                (context.input(path).weights()?.into(), format!(" --theta {}", quoted(path)))
+            }
             None => {
                 if self.law.max_degree.is_some()
                     && (mean_degree.is_none() || self.law.has_level() || !self.partition.is_even())
@@ -94,9 +96,9 @@ impl Weighted {
                 (Theta::Drawn(laws), format!(" --latent {}", quoted(spelled.join(";"))))
             }
         };
-        let chosen =
-            self.partition.chosen(name, self.partition.model(sizes, Some((theta, rule)))?, &flags);
-        Ok(self.theta.iter().fold(chosen, Chosen::with_input))
+        let model = self.partition.model(sizes, Some((theta, rule)), context)?;
+        let chosen = self.partition.chosen(name, model, &flags, context);
+        Ok(self.theta.iter().map(|theta| context.input(theta)).fold(chosen, Chosen::with_input))
     }
 }
 
@@ -112,7 +114,7 @@ pub struct Regularised {
     /// between them
     #[arg(
         long,
-        value_name = "FILE|LAW",
+        value_name = "VALUES|LAW",
         required_unless_present = "theta",
         help_heading = "Weights"
     )]
@@ -120,39 +122,45 @@ pub struct Regularised {
     /// O, in the same way
     #[arg(
         long,
-        value_name = "FILE|LAW",
+        value_name = "VALUES|LAW",
         required_unless_present = "theta",
         help_heading = "Weights"
     )]
     outside: Option<String>,
     /// Both, as the two columns that --theta-out writes
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["inside", "outside"], help_heading = "Weights")]
+    #[arg(long, value_name = "MATRIX", conflicts_with_all = ["inside", "outside"], help_heading = "Weights")]
     theta: Option<String>,
 }
 
 impl Regularised {
-    pub fn choose(&self) -> anyhow::Result<Chosen> {
+    pub fn choose(&self, context: &Context) -> anyhow::Result<Chosen> {
         let ([inside, outside], flags) =
             match (&self.theta, self.inside.as_ref().zip(self.outside.as_ref())) {
                 (_, Some((inside, outside))) => (
-                    [file_or_laws("inside", inside)?, file_or_laws("outside", outside)?],
+                    [
+                        file_or_laws("inside", inside, context)?,
+                        file_or_laws("outside", outside, context)?,
+                    ],
                     format!(" --inside {} --outside {}", quoted(inside), quoted(outside)),
                 ),
                 (file, None) => {
                     let file = file.as_deref().unwrap_or_default();
-                    (two_columns(file)?, format!(" --theta {}", quoted(file)))
+                    (two_columns(file, context)?, format!(" --theta {}", quoted(file)))
                 }
             };
-        let model = self
-            .partition
-            .model(self.partition.sizes()?, Some((inside, Rule::Regularised(outside))))?;
+        let model = self.partition.model(
+            self.partition.sizes(context)?,
+            Some((inside, Rule::Regularised(outside))),
+            context,
+        )?;
         let inputs = [&self.inside, &self.outside, &self.theta].into_iter().flatten();
-        Ok(inputs.fold(self.partition.chosen("rsbm", model, &flags), Chosen::with_input))
+        let chosen = self.partition.chosen("rsbm", model, &flags, context);
+        Ok(inputs.map(|given| context.input(given)).fold(chosen, Chosen::with_input))
     }
 }
 
-fn two_columns(file: &str) -> hgm_graphs::Result<[Theta; 2]> {
-    let rows = io::read_matrix("theta", file)?;
+fn two_columns(file: &str, context: &Context) -> hgm_graphs::Result<[Theta; 2]> {
+    let rows = context.input(file).matrix("theta")?;
     if rows.iter().any(|row| row.len() != 2) {
         return Err(SampleError::parameter("theta", file, "a file of two columns, I and O").into());
     }
@@ -161,9 +169,9 @@ fn two_columns(file: &str) -> hgm_graphs::Result<[Theta; 2]> {
     Ok([column(0)?.into(), column(1)?.into()])
 }
 
-fn file_or_laws(flag: &'static str, given: &str) -> hgm_graphs::Result<Theta> {
+fn file_or_laws(flag: &'static str, given: &str, context: &Context) -> hgm_graphs::Result<Theta> {
     if given.split_once(':').is_none_or(|(name, _)| name.parse::<Family>().is_err()) {
-        return io::read_weights(Path::new(given)).map(Theta::from);
+        return context.input(given).weights().map(Theta::from);
     }
     let renamed = |error| match error {
         hgm_graphs::SampleError::Parameter { value, expected, .. } => {

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use hgm_graphs::{Model, Weights, io};
+use hgm_graphs::{Model, Weights};
 use serde_json::json;
 
-use crate::numbers::grouped;
+use crate::Context;
+use crate::numbers::counted;
 use crate::sample::{Chosen, quoted};
 
 /// Chung–Lu: nodes are joined with probability wi·wj/Σw, for given expected degrees w
@@ -16,24 +17,24 @@ use crate::sample::{Chosen, quoted};
 )]
 pub struct ChungLu {
     /// Each node's expected degree, one a line. Nodes keep this order
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "VALUES")]
     weights: PathBuf,
 }
 
 impl ChungLu {
-    pub fn choose(&self) -> anyhow::Result<Chosen> {
+    pub fn choose(&self, context: &Context) -> anyhow::Result<Chosen> {
         let path = &self.weights;
-        let model = Weights::chung_lu(io::read_weights(path)?.values())?;
+        let model = Weights::chung_lu(context.input(path).weights()?.values())?;
         anyhow::ensure!(model.nodes() > 0, "{}: it holds no weights", path.display());
         let description = format!(
-            "{} nodes, Chung–Lu with weights from {}",
-            grouped(model.nodes()),
+            "{}, Chung–Lu with weights from {}",
+            counted(model.nodes(), "node"),
             path.display()
         );
         let flags = format!("chung-lu --weights {}", quoted(path));
         let parameters = json!({"name": "chung-lu", "weights": path.to_string_lossy()});
         Ok(Chosen::planned(model, flags, description, parameters)
             .with_theta_given()
-            .with_input(path))
+            .with_input(context.input(path)))
     }
 }

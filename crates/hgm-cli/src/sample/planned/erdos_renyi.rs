@@ -3,7 +3,7 @@
 use hgm_graphs::Model;
 use serde_json::json;
 
-use crate::numbers::{count, grouped, real, rounded};
+use crate::numbers::{count, real};
 use crate::sample::Chosen;
 
 /// Erdős–Rényi: every pair is joined with probability p
@@ -33,7 +33,7 @@ impl ErdosRenyi {
 
 pub fn of_model(model: hgm_graphs::ErdosRenyi) -> Chosen {
     let (nodes, p) = (model.nodes(), model.probability());
-    let description = format!("{} nodes, Erdős–Rényi with p = {}", grouped(nodes), rounded(p));
+    let description = crate::law::describe_erdos_renyi(nodes, p);
     let parameters = json!({"name": "er", "probability": p});
     Chosen::planned(model, format!("er -n {nodes} -p {p:?}"), description, parameters)
         .with_theta_given()

@@ -4,33 +4,31 @@ use std::path::Path;
 
 use hgm_graphs::Model;
 use hgm_graphs::infer::{Degrees, Likeness, LookAlike};
-use hgm_graphs::io::{self, ReadOptions};
+use hgm_graphs::io::ReadOptions;
 use hgm_graphs::law::Family;
 use serde_json::json;
 
 use crate::numbers::rounded;
 use crate::sample::{Chosen, quoted};
-use crate::table::{self, row};
-use crate::{Common, Report, law};
+use crate::text::{self, row};
+use crate::{Context, Report, input, law};
 
 pub fn choose(
     path: &Path,
     node_count: Option<u32>,
     nodes: Option<u32>,
     latent: Option<&str>,
-    common: &Common,
+    context: &Context,
 ) -> anyhow::Result<Chosen> {
     let family = latent.map_or(Ok(Family::Empirical), str::parse)?;
     let mut options = ReadOptions::default();
     options.node_count = node_count;
-    let network = io::read(&[path.to_owned()], &options)?;
-    if network.set_aside != Default::default() {
-        common.note(format_args!("set aside: {}", network.set_aside));
-    }
+    let (network, progress) =
+        (input::read(&[path.to_owned()], &options, context)?, context.progress());
     let degrees = Degrees::of(&network.graph, network.node_count_stated)?;
-    let like = LookAlike::of(&degrees, nodes.unwrap_or(network.graph.nodes()), family, &())?;
+    let like = LookAlike::of(&degrees, nodes.unwrap_or(network.graph.nodes()), family, &progress)?;
     let extra = report(
-        [Likeness::of(&network.graph, degrees.counts(), &())?, like.likeness()?],
+        [Likeness::of(&network.graph, degrees.counts(), &progress)?, like.likeness()?],
         like.counts_isolated,
     );
 
@@ -40,7 +38,8 @@ pub fn choose(
     let description = format!("{}, like {}", law::describe_model(&like.model), path.display());
     let mut parameters = law::json(like.model.law());
     parameters["like"] = json!(path.to_string_lossy());
-    let mut chosen = Chosen::planned(like.model, flags, description, parameters).with_input(path);
+    let mut chosen =
+        Chosen::planned(like.model, flags, description, parameters).with_input(context.input(path));
     chosen.extra = Some(extra);
     Ok(chosen)
 }
@@ -71,9 +70,9 @@ fn report(both: [Likeness; 2], counts_isolated: bool) -> Report {
         rows.extend(original.or(ours).map(|_| row![name, shown(original), shown(ours)]));
         (json["original"][key], json["look_alike"][key]) = (json!(original), json!(ours));
     }
-    let mut text = table::render(&rows, 1) + "\nThis model keeps degrees, but not clustering.\n";
+    let mut text = text::table(rows, 1) + "\nThis model keeps degrees, but not clustering.\n";
     if !counts_isolated {
         text += "The file does not state its isolated nodes, so they are estimated, and the nodes with an edge\nare compared. If it has none, give --node-count.\n";
     }
-    Report { text, json }
+    Report::new(text, json)
 }

@@ -8,7 +8,7 @@ mod partition;
 pub mod saved;
 
 use super::Chosen;
-use crate::Common;
+use crate::Context;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -23,14 +23,14 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn choose(&self, _: &Common) -> anyhow::Result<Chosen> {
+    pub fn choose(&self, context: &Context) -> anyhow::Result<Chosen> {
         match self {
             Self::Er(model) => model.choose(),
-            Self::ChungLu(model) => model.choose(),
-            Self::Sbm(model) => model.choose(),
-            Self::Dcsbm(model) => model.choose(),
-            Self::Rsbm(model) => model.choose(),
-            Self::Additive(model) => model.choose(),
+            Self::ChungLu(model) => model.choose(context),
+            Self::Sbm(model) => model.choose(context),
+            Self::Dcsbm(model) => model.choose(context),
+            Self::Rsbm(model) => model.choose(context),
+            Self::Additive(model) => model.choose(context),
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use clap::ArgGroup;
 use hgm_graphs::{BlockModel, Blocks, Rule, Theta};
-use hgm_graphs::{Model, SampleError, io};
+use hgm_graphs::{Model, SampleError};
 use serde_json::json;
 
-use crate::numbers::{count, grouped, real, rounded};
+use crate::Context;
+use crate::numbers::{count, counted, real, rounded};
 use crate::sample::{Chosen, quoted};
 
 #[derive(clap::Args)]
@@ -45,7 +46,7 @@ impl Partition {
         self.sizes.is_none()
     }
 
-    pub fn sizes(&self) -> hgm_graphs::Result<Vec<u32>> {
+    pub fn sizes(&self, context: &Context) -> hgm_graphs::Result<Vec<u32>> {
         let Some(given) = &self.sizes else {
             return Ok(Blocks::even_sizes(self.nodes.unwrap_or(0), self.blocks.unwrap_or(0))?);
         };
@@ -57,7 +58,7 @@ impl Partition {
             Err(SampleError::parameter("sizes", format!("{size} in place {place}"), expected)
                 .into())
         };
-        let rows = io::read_matrix("sizes", given)?;
+        let rows = context.input(given).matrix("sizes")?;
         if rows.len() > 1 && rows[0].len() > 1 {
             let found = format!("{} rows of {} numbers", rows.len(), rows[0].len());
             return Err(SampleError::parameter("sizes", found, "one row or one column").into());
@@ -74,13 +75,14 @@ impl Partition {
         &self,
         sizes: Vec<u32>,
         weights: Option<(Theta, Rule<Theta>)>,
+        context: &Context,
     ) -> hgm_graphs::Result<BlockModel> {
         let blocks = match (
             &self.probabilities,
             self.within.zip(self.between),
             self.mean_degree.zip(self.mixing),
         ) {
-            (Some(given), ..) => Blocks::new(sizes, io::read_matrix("probabilities", given)?)?,
+            (Some(given), ..) => Blocks::new(sizes, context.input(given).matrix("probabilities")?)?,
             (_, Some((within, between)), _) => Blocks::planted(sizes, within, between)?,
             (.., planted) => {
                 let (degree, mixing) = planted.unwrap_or((f64::NAN, f64::NAN));
@@ -95,7 +97,7 @@ impl Partition {
     }
 
     /// The model as chosen by its `name`, these flags and `more`.
-    pub fn chosen(&self, name: &str, model: BlockModel, more: &str) -> Chosen {
+    pub fn chosen(&self, name: &str, model: BlockModel, more: &str, context: &Context) -> Chosen {
         let blocks = model.blocks();
         let sizes = self.sizes.as_ref().map_or_else(
             || format!("-n {} --blocks {}", model.nodes(), blocks.sizes().len()),
@@ -107,14 +109,18 @@ impl Partition {
             _ => format!("--within {:?} --between {:?}", blocks.get(0, 0), blocks.get(0, 1)),
         };
         let chosen = of_model(name, model, format!("{name} {sizes} {matrix}{more}"));
-        self.sizes.iter().chain(&self.probabilities).fold(chosen, Chosen::with_input)
+        let inputs = self.sizes.iter().chain(&self.probabilities).map(|given| context.input(given));
+        inputs.fold(chosen, Chosen::with_input)
     }
 }
 
 pub fn of_model(name: &str, model: BlockModel, flags: String) -> Chosen {
     let (count, planted) = (model.blocks().sizes().len(), model.blocks().planted_values());
-    let mut description =
-        format!("{} nodes, {name} with {} blocks", grouped(model.nodes()), grouped(count as u64));
+    let mut description = format!(
+        "{}, {name} with {}",
+        counted(model.nodes(), "node"),
+        counted(count as u64, "block")
+    );
     let mut parameters = json!({"name": name, "blocks": count, "mixing": model.mixing()});
     if let Some([within, between]) = planted {
         description += &format!(", P {} within and {} between", rounded(within), rounded(between));

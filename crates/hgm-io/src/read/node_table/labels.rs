@@ -1,17 +1,15 @@
 //! Files of labels: one a line in node order, or rows of a node's name and its label.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use super::{KEY_NAMES, is_idle, named_nodes, spelling};
 use crate::number::{is_missing, node_number};
-use crate::read::ReadOptions;
-use crate::read::fault::{Reading, quoted, refuse};
+use crate::read::fault::{Reading, fault, quoted, refuse};
 use crate::read::lines::{Blocks, SPACES};
-use crate::read::source::{self, Source};
+use crate::read::source::Source;
 use crate::read::table::sample::{Row, Sample};
 use crate::write::unguarded;
-use crate::{Attribute, Names, Network, Result, Strings};
+use crate::{Attribute, Held, Input, Names, Network, ReadOptions, Result, Strings};
 
 const LABEL_NAMES: [&str; 9] = [
     "label",
@@ -38,12 +36,20 @@ impl Network {
     /// edge list leaves out isolated nodes.
     pub fn read_labels(
         &self,
-        path: &Path,
+        input: &Input,
         column: Option<&str>,
         options: &ReadOptions,
     ) -> Result<Attribute> {
+        if let Some(Held::Labels(labels)) = input.held() {
+            let (count, nodes) = (labels.len(), self.graph.nodes());
+            if count != nodes as usize {
+                let problem = format!("it has {count} labels, but the graph has {nodes} nodes");
+                return Err(input.blame(fault(None, problem)));
+            }
+            return Ok(Attribute::new("label", Strings::clone(labels)));
+        }
         let read = |file| read(Source::text(file, options)?, self, column);
-        source::open(path).and_then(read).map_err(|fault| fault.in_file(path))
+        input.open().and_then(read).map_err(|fault| input.blame(fault))
     }
 }
 
@@ -80,6 +86,9 @@ fn read(source: Source, network: &Network, wanted: Option<&str>) -> Reading<Attr
     // Labels with spaces in them look like columns, but their first word repeats.
     let different = rows.iter().map(|row| row.cell(0)).collect::<HashSet<_>>().len();
     let has_key_name = first.cells.iter().any(|cell| is_among(&KEY_NAMES, cell));
+    if width == 1 && sample.delimiter != SPACES && rows.len() > 2 && matches(0) == rows.len() {
+        refuse!(None, "it lists nodes, but its column of labels is empty");
+    }
     if width == 1
         || (sample.delimiter == SPACES
             && !has_key_name

@@ -1,0 +1,153 @@
+//! Runs a command for a program.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use clap::{ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser};
+use serde_json::json;
+
+use crate::input::InputArgs;
+use crate::{Caller, Command, Common, Context, Edges, Failure, Report};
+
+#[derive(Parser)]
+#[command(name = "hgm", no_binary_name = true, disable_help_subcommand = true)]
+#[command(mut_subcommand("draw", |draw| draw.mut_arg("output", |flag| flag.required(false))))]
+struct Words {
+    #[command(subcommand)]
+    command: Called,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(clap::Subcommand)]
+enum Called {
+    #[command(flatten)]
+    Shared(Box<Command>),
+    /// Read a network into memory
+    Read {
+        /// The files to read as one graph
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        input: Box<InputArgs>,
+    },
+}
+
+thread_local! {
+    /// Building this takes longer than sampling a small graph.
+    static PARSER: RefCell<clap::Command> = RefCell::new(Words::command());
+}
+
+/// A command that a program is about to run. Besides those of the terminal there is `read`.
+pub struct Call {
+    words: Words,
+    is_quick: bool,
+}
+
+impl Call {
+    /// Parses `words`, which start with the command's name.
+    pub fn parse(words: Vec<OsString>) -> Result<Self, Failure> {
+        let mut matches =
+            PARSER.with_borrow_mut(|parser| parser.try_get_matches_from_mut(words))?;
+        let is_quick = is_quick(&matches);
+        Ok(Self { words: Words::from_arg_matches_mut(&mut matches)?, is_quick })
+    }
+
+    /// Whether it samples a graph so small that waking other threads would slow it.
+    pub fn is_quick(&self) -> bool {
+        self.is_quick
+    }
+
+    /// The size of the rayon pool that it asks to be run in, if not all cores.
+    pub fn threads(&self) -> Option<usize> {
+        self.words.common.threads
+    }
+
+    /// Runs it in the current rayon pool.
+    pub fn run(self, caller: &dyn Caller, edges: Edges) -> Result<Report, Failure> {
+        let context = Context { json: true, quiet: self.words.common.quiet, caller: Some(caller) };
+        let report = match self.words.command {
+            Called::Shared(command) => command.run(&context, edges)?,
+            Called::Read { files, input } => {
+                let network = input.read(&files, &context)?;
+                Report { graphs: vec![network.into()], ..Report::new("", json!({})) }
+            }
+        };
+        report.verdict()?;
+        Ok(report)
+    }
+}
+
+fn is_quick(matches: &ArgMatches) -> bool {
+    let Some(sample) = matches.subcommand_matches("sample") else { return false };
+    let model = sample.subcommand().map_or(sample, |(_, model)| model);
+    let is_small = model.try_get_one::<u32>("nodes").is_ok_and(|n| n.is_some_and(|&n| n <= 1000));
+    let uses_file = |id| model.try_contains_id(id).is_ok_and(|is_given| is_given);
+    is_small && !["like", "output"].into_iter().any(uses_file)
+}
+
+/// One flag of a command.
+#[derive(Clone, Debug)]
+pub struct Flag {
+    /// Its spellings, such as `--nodes` and `-n`.
+    pub spellings: Vec<String>,
+    /// What its help calls the value, such as `N` or `NETWORK`. A switch has none.
+    pub value_name: Option<String>,
+    /// `count`, `real` or `text`.
+    pub value_type: &'static str,
+    /// The values that it takes, if they are few.
+    pub choices: Vec<String>,
+    /// Whether it takes several values.
+    pub is_list: bool,
+    /// Its help.
+    pub help: String,
+}
+
+/// What the command at `path` does, its flags, and the names of the commands below it. A path is
+/// such as `["sample", "sbm"]`.
+pub fn flags(path: &[String]) -> Result<(String, Vec<Flag>, Vec<String>), Failure> {
+    static ROOT: LazyLock<clap::Command> = LazyLock::new(|| {
+        let mut root = Words::command();
+        root.build();
+        root
+    });
+    let names = |of: &clap::Command| {
+        let names = of.get_subcommands().map(|command| command.get_name().to_owned());
+        names.collect::<Vec<_>>()
+    };
+    let command = path.iter().try_fold(&*ROOT, |command, name| {
+        command.find_subcommand(name).ok_or_else(|| {
+            let message = format!("{name:?} is not one of {}", names(command).join(", "));
+            Failure { message, cause: crate::Cause::Words }
+        })
+    })?;
+    let is_own = |arg: &&clap::Arg| !arg.is_positional() && arg.get_id() != "help";
+    let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+    Ok((about, command.get_arguments().filter(is_own).map(describe).collect(), names(command)))
+}
+
+fn describe(arg: &clap::Arg) -> Flag {
+    let longs = arg.get_long().into_iter().chain(arg.get_all_aliases().into_iter().flatten());
+    let short = arg.get_short().map(|letter| format!("-{letter}"));
+    let (parsed, takes_value) = (arg.get_value_parser().type_id(), arg.get_action().takes_values());
+    let counts = [TypeId::of::<u32>(), TypeId::of::<u64>(), TypeId::of::<usize>()];
+    let default = arg.get_default_values().iter().filter(|value| takes_value && !value.is_empty());
+    let default = default.map(|value| format!(" [default: {}]", value.display()));
+    Flag {
+        spellings: longs.map(|long| format!("--{long}")).chain(short).collect(),
+        value_name: takes_value.then(|| {
+            arg.get_value_names().into_iter().flatten().map(ToString::to_string).collect()
+        }),
+        value_type: match () {
+            () if parsed == TypeId::of::<f64>() => "real",
+            () if counts.iter().any(|count| parsed == *count) => "count",
+            () => "text",
+        },
+        choices: arg.get_possible_values().iter().map(|one| one.get_name().to_owned()).collect(),
+        is_list: matches!(arg.get_action(), ArgAction::Append),
+        help: arg.get_help().map(ToString::to_string).into_iter().chain(default).collect(),
+    }
+}

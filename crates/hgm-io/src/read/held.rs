@@ -1,0 +1,95 @@
+//! Networks that a program holds, and what the options of reading mean for them.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use hgm_core::{Error, Graph, Pair};
+
+use super::ReadOptions;
+use super::collector::{Collector, Pairs};
+use super::fault::Reading;
+use crate::{Attribute, Names, Network, Result, SetAside};
+
+impl Network {
+    /// The simple graph of `pairs` on `nodes` nodes, which are called by their numbers.
+    pub fn from_pairs(nodes: u32, pairs: Vec<Vec<Pair>>, directed: bool) -> Result<Self> {
+        let (graph, pairs) = Graph::from_pairs(nodes, pairs, directed)?;
+        Ok(Self { set_aside: SetAside { pairs, ..SetAside::default() }, ..graph.into() })
+    }
+
+    /// Gives the nodes names, one each.
+    pub fn with_names(self, names: Names) -> Result<Self> {
+        let (count, is_distinct) = match &names {
+            Names::From(_) => (self.graph.nodes() as usize, true),
+            Names::Numbers(numbers) => (numbers.len(), numbers.is_sorted_by(|a, b| a < b)),
+            Names::Text(names) => {
+                let mut seen = hashbrown::HashSet::<_, foldhash::fast::RandomState>::default();
+                (names.len(), names.iter().all(|name| seen.insert(name)))
+            }
+        };
+        if count != self.graph.nodes() as usize || !is_distinct {
+            let problem = "each node needs a name of its own, also when names are written as text";
+            return Err(Error::Unanswerable(problem.to_owned()).into());
+        }
+        let names = if let Names::Numbers(all) = names { Names::of_numbers(all) } else { names };
+        Ok(Self { names, ..self })
+    }
+}
+
+impl Attribute {
+    /// An attribute with a value for some of the nodes, in turn.
+    pub fn of_some<'a>(name: &str, values: impl IntoIterator<Item = Option<&'a [u8]>>) -> Self {
+        let mut attribute = Self::new(name, Default::default());
+        for (value, node) in values.into_iter().zip(0..) {
+            value.into_iter().for_each(|value| attribute.set(node, value));
+        }
+        attribute
+    }
+}
+
+/// `network` as it would have been read with `options`.
+pub fn adapt<'a>(
+    network: &'a Network,
+    name: &Path,
+    options: &ReadOptions,
+) -> Result<Cow<'a, Network>> {
+    let (mut network, nodes) = (Cow::Borrowed(network), network.graph.nodes());
+    if network.graph.is_directed() != options.directed {
+        let mut pairs = Pairs(vec![network.graph.pairs().map(Pair::from).collect()]);
+        if options.directed {
+            pairs.mirror();
+        }
+        let (graph, redundant) = Graph::from_pairs(nodes, pairs.0, options.directed)?;
+        let changed = network.to_mut();
+        (changed.graph, changed.set_aside.pairs.reverses) = (graph, redundant.reverses);
+    }
+    match options.node_count {
+        Some(count) if !network.node_count_stated => {
+            let collector = collect(&network, count).map_err(|fault| fault.in_file(name))?;
+            let set_aside = network.set_aside;
+            network = Cow::Owned(collector.finish().map_err(|fault| fault.in_file(name))?);
+            network.to_mut().set_aside = set_aside;
+        }
+        Some(count) if count != nodes => {
+            let expected = format!("{nodes} as {} states, or left out", name.display());
+            return Err(Error::parameter("node_count", count, expected).into());
+        }
+        _ => {}
+    }
+    if options.nodes.is_some() {
+        super::join_nodes(network.to_mut(), options)?;
+    }
+    Ok(network)
+}
+
+/// What a reader would have found in a file of `network` that stated `count` nodes.
+fn collect(network: &Network, count: u32) -> Reading<Collector> {
+    let mut collector = Collector::new(network.graph.is_directed());
+    for node in 0..network.graph.nodes() {
+        collector.names.id(&network.names.get(node))?;
+    }
+    collector.named.0.push(network.graph.pairs().map(Pair::from).collect());
+    collector.attributes.clone_from(&network.attributes);
+    collector.state(count.into(), None, None)?;
+    Ok(collector)
+}
