@@ -5,12 +5,12 @@ mod tree;
 use hgm_core::{Error, Monitor, Result};
 
 use super::parts::epochs::{Epochs, reach};
-use super::parts::hits::{CERTAIN, keeps};
+use super::parts::hits::keeps;
 use super::parts::numbers::{integral, largest_binomial, pairs, solve, within};
 use super::parts::random::{Random, for_each_node};
 use super::parts::rows::{RowSource, sort_distinct};
 use super::{Draw, Generator};
-use tree::{Candidate, Tree};
+use tree::{Search, Tree};
 
 /// The latent space model with Euclidean distances.
 ///
@@ -99,39 +99,24 @@ impl LatentSpace {
         })?;
         let tree = |nodes: usize| Tree::new(&positions[..nodes], dimensions);
         let trees = Epochs::new(self.nodes, monitor, tree)?;
-        let hazards = (0..STEPS).map(|step| {
-            let log_odds = self.intercept - step as f64 / STEPS_PER_UNIT;
-            // A trial that often succeeds is quicker made than skipped.
-            if log_odds > -1.0 { CERTAIN } else { libm::log1p(libm::exp(log_odds)) }
-        });
-        Placed { model: self, positions, trees, hazards: hazards.collect() }.into_draw(self, seed)
+        Placed { model: self, positions, trees }.into_draw(self, seed)
     }
 }
-
-/// The steps of distance for which hazards are worked out. They reach log-odds of −60.
-const STEPS: usize = 1280;
-const STEPS_PER_UNIT: f64 = 8.0;
 
 struct Placed<'a, const D: usize> {
     model: &'a LatentSpace,
     positions: Vec<[f64; D]>,
     trees: Epochs<Tree<D>>,
-    /// Enough for any pair that is at least each step apart.
-    hazards: Vec<f64>,
 }
 
 impl<const D: usize> RowSource for Placed<'_, D> {
-    type Scratch = Vec<Candidate>;
+    type Scratch = Search;
 
-    fn row(&self, row: u32, random: &mut Random, near: &mut Vec<Candidate>, found: &mut Vec<u32>) {
+    fn row(&self, row: u32, random: &mut Random, search: &mut Search, found: &mut Vec<u32>) {
         let (tree, own) = (self.trees.of_row(row), &self.positions[row as usize]);
-        let hazard = |distance: f64| {
-            self.hazards[((distance * STEPS_PER_UNIT) as u32 as usize).min(STEPS - 1)]
-        };
-        tree.search(own, hazard, random, near);
-        for &(place, hazard) in &*near {
-            let point = tree.point(place);
-            if point.node < row {
+        tree.search(own, self.model.intercept, random, search);
+        for &(place, hazard) in &search.found {
+            if let Some(point) = tree.point(place).filter(|point| point.node < row) {
                 let squares = own.iter().zip(point.position).map(|(a, b)| (a - b) * (a - b));
                 if keeps(random, self.model.chance(squares.sum::<f64>().sqrt()), hazard) {
                     found.push(point.node);
@@ -170,7 +155,7 @@ impl Generator for LatentSpace {
     }
 
     fn memory(&self) -> f64 {
-        (16.0 + 32.0 * f64::from(self.stored())) * reach(self.nodes) as f64
+        (16.0 + 34.0 * f64::from(self.stored())) * reach(self.nodes) as f64
     }
 
     fn can_shard(&self) -> bool {
