@@ -1,5 +1,6 @@
 //! Tests of reading and writing files.
 
+mod arrays;
 mod damaged;
 mod datasets;
 mod node_tables;

@@ -87,7 +87,7 @@ fn weights_directions_and_empty_graphs_survive() {
                 );
                 assert!(
                     !both_directions
-                        || format == Format::Metis
+                        || format.needs_whole_rows()
                         || back.set_aside.pairs.reverses == network.graph.edges()
                 );
             }

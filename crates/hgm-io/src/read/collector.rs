@@ -1,6 +1,11 @@
 //! Gathers what the readers find, and numbers the nodes.
 
-use hgm_core::{Graph, Pair};
+mod pairs;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use hgm_core::Pair;
+pub use pairs::Pairs;
 use rayon::prelude::*;
 
 use super::fault::{Fault, Reading, refuse};
@@ -15,38 +20,6 @@ pub struct Count {
     /// The first node's number, if the format fixes it.
     pub first: Option<u32>,
     pub line: Option<u64>,
-}
-
-/// Pairs, in parts that are never moved.
-#[derive(Default)]
-pub struct Pairs(pub Vec<Vec<Pair>>);
-
-impl Pairs {
-    #[inline]
-    pub fn push(&mut self, pair: Pair) {
-        match self.0.last_mut() {
-            Some(part) if part.len() < 1 << 17 => part.push(pair),
-            _ => self.0.push(vec![pair]),
-        }
-    }
-
-    pub fn len(&self) -> u64 {
-        self.0.iter().map(|part| part.len() as u64).sum()
-    }
-
-    /// Adds the reverse of every pair.
-    pub fn mirror(&mut self) {
-        let reverse =
-            |part: &Vec<Pair>| part.iter().filter(|[a, b]| a != b).map(|&[a, b]| [b, a]).collect();
-        let mirrored: Vec<_> = self.0.par_iter().map(reverse).collect();
-        self.0.extend(mirrored);
-    }
-
-    pub fn renumber(&mut self, to: impl Fn(u32) -> u32 + Sync) {
-        self.0
-            .par_iter_mut()
-            .for_each(|part| part.as_flattened_mut().iter_mut().for_each(|node| *node = to(*node)));
-    }
 }
 
 #[derive(Default)]
@@ -108,6 +81,13 @@ impl Collector {
         self.numbered.0.append(&mut pairs.0);
     }
 
+    /// Counts the cells that one part of a file set aside.
+    pub fn count_cells(&mut self, part: &SetAside) {
+        self.set_aside.weights += part.weights;
+        self.set_aside.missing += part.missing;
+        self.set_aside.zeros += part.zeros;
+    }
+
     /// Adds an edge between two numbers of any size.
     #[inline]
     pub fn add_wide(&mut self, pair: [u64; 2]) -> Reading<()> {
@@ -135,14 +115,13 @@ impl Collector {
             Some((nodes, names)) => (nodes, names, 0),
             None => self.renumber_by_name()?,
         };
-        let mut pairs = self.numbered.0;
-        pairs.append(&mut self.named.0);
-        let rows = pairs.iter().map(Vec::len).sum::<usize>() as f64;
+        let mut pairs = self.numbered;
+        pairs.0.append(&mut self.named.0);
         room::require_memory(
-            4.0 * rows + 24.0 * f64::from(nodes),
+            4.0 * pairs.len() as f64 + 24.0 * f64::from(nodes),
             &format!("a graph of {nodes} nodes"),
         )?;
-        let (graph, redundant) = Graph::from_pairs(nodes, pairs, self.directed)?;
+        let (graph, redundant) = pairs.into_graph(nodes, self.directed)?;
         let set_aside = SetAside { pairs: redundant, ..self.set_aside };
         let node_count_stated = self.count.is_some() || self.lists_nodes;
         let network = Network {
@@ -171,17 +150,7 @@ impl Collector {
         if self.names.names.len() > 0 {
             return None;
         }
-        let range = |part: &Vec<Pair>| {
-            part.as_flattened()
-                .iter()
-                .fold((u32::MAX, 0), |(least, most), &node| (least.min(node), most.max(node)))
-        };
-        let (least, most) = self
-            .numbered
-            .0
-            .par_iter()
-            .map(range)
-            .reduce(|| (u32::MAX, 0), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (least, most) = self.numbered.range();
         if let Some(count) = self.count {
             let first = if least > most {
                 count.first.unwrap_or(0).into()
@@ -197,23 +166,27 @@ impl Collector {
         if words as u64 > self.numbered.len() + 1024 {
             return None;
         }
-        let mut present = vec![0u64; words];
-        self.numbered
-            .0
-            .iter()
-            .flat_map(|part| part.as_flattened())
-            .for_each(|&node| present[node as usize / 64] |= 1 << (node % 64));
-        let mut numbers = Vec::new();
-        let before = present.iter().zip(0u64..).map(|(&bits, word)| {
-            let before = numbers.len() as u32;
-            numbers.extend(
-                (0..64)
-                    .take_while(|bit| bits >> bit != 0)
-                    .filter(|bit| bits >> bit & 1 == 1)
-                    .map(|bit| 64 * word + bit),
-            );
-            (bits, before)
+        let present: Vec<_> = (0..words).map(|_| AtomicU64::new(0)).collect();
+        self.numbered.0.par_iter().for_each(|part| {
+            for &node in part.as_flattened() {
+                let (word, bit) = (&present[node as usize / 64], 1 << (node % 64));
+                if word.load(Ordering::Relaxed) & bit == 0 {
+                    word.fetch_or(bit, Ordering::Relaxed);
+                }
+            }
         });
+        let mut numbers = Vec::new();
+        let before =
+            present.into_iter().map(AtomicU64::into_inner).zip(0u64..).map(|(bits, word)| {
+                let before = numbers.len() as u32;
+                numbers.extend(
+                    (0..64)
+                        .take_while(|bit| bits >> bit != 0)
+                        .filter(|bit| bits >> bit & 1 == 1)
+                        .map(|bit| 64 * word + bit),
+                );
+                (bits, before)
+            });
         let ranks: Vec<_> = before.collect();
         let (nodes, names) = (u32::try_from(numbers.len()).ok()?, Names::of_numbers(numbers));
         if names != Names::From(0) {

@@ -12,6 +12,8 @@ pub struct Declared {
     pub ids: Interner,
     /// For each id, the line that first refers to it, or 0 once it has been declared.
     undeclared: Vec<u64>,
+    /// The nodes whose ids are `0`, `1`… or `n0`, `n1`…, by that number. Most files have such ids.
+    by_number: [Vec<Option<u32>>; 2],
     pub edges: Pairs,
     pub arcs: Pairs,
     attributes: Vec<Attribute>,
@@ -20,7 +22,17 @@ pub struct Declared {
 
 impl Declared {
     pub fn refer(&mut self, id: &[u8], line: u64) -> Reading<u32> {
+        let (is_prefixed, digits) = id.strip_prefix(b"n").map_or((false, id), |rest| (true, rest));
+        let known = &mut self.by_number[usize::from(is_prefixed)];
+        let number = short_number(digits).filter(|&number| number < 2 * self.undeclared.len() + 64);
+        if let Some(node) = number.and_then(|number| *known.get(number)?) {
+            return Ok(node);
+        }
         let node = self.ids.id(id)?;
+        if let Some(number) = number {
+            known.resize(known.len().max(number + 1), None);
+            known[number] = Some(node);
+        }
         if node as usize == self.undeclared.len() {
             self.undeclared.push(line);
         }
@@ -95,4 +107,14 @@ impl Declared {
         into.lists_nodes = true;
         Ok(())
     }
+}
+
+/// The number that up to nine digits spell, without a leading zero.
+#[inline]
+fn short_number(digits: &[u8]) -> Option<usize> {
+    let append = |number: usize, digit: &u8| {
+        digit.is_ascii_digit().then(|| 10 * number + usize::from(digit - b'0'))
+    };
+    let is_plain = matches!(digits, [_] | [b'1'..=b'9', ..]) && digits.len() < 10;
+    is_plain.then(|| digits.iter().try_fold(0, append)).flatten()
 }

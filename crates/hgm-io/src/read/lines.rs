@@ -17,6 +17,7 @@ pub const SPACES: u8 = b' ';
 pub struct Block {
     pub text: Vec<u8>,
     pub first_line: u64,
+    pub lines: usize,
 }
 
 pub struct Blocks<'a> {
@@ -67,9 +68,9 @@ impl<'a> Blocks<'a> {
                     LONGEST >> 20
                 ),
             }
-            let first_line = self.next_line;
-            self.next_line += memchr_iter(b'\n', &text).count() as u64;
-            return Ok(Some(Block { text, first_line }));
+            let (first_line, lines) = (self.next_line, memchr_iter(b'\n', &text).count());
+            self.next_line += lines as u64;
+            return Ok(Some(Block { text, first_line, lines }));
         }
     }
 
@@ -207,6 +208,14 @@ impl<'a> Records<'a> {
         while delimiter != SPACES || text[at] != b'\n' {
             if cells.len() >= LONGEST / 16 {
                 refuse!(self.line, "the line has more than {} cells", LONGEST / 16);
+            }
+            // Nearly every cell of a matrix is one digit.
+            if let [b'0'..=b'9', next, b'0'..=b'9', ..] = text[at..]
+                && next == delimiter
+            {
+                cells.push(text[at..=at].into());
+                at += 2;
+                continue;
             }
             match if text[at] == b'"' { closing_quote(text, at, delimiter) } else { Quote::Literal }
             {

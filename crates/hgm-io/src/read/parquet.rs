@@ -6,10 +6,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::{ByteArray, DataType};
 use parquet::errors::ParquetError;
-use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::reader::{FileReader, RowGroupReader, SerializedFileReader};
+use rayon::prelude::*;
 
 use super::ReadOptions;
-use super::collector::Collector;
+use super::collector::{Collector, Pairs};
 use super::fault::{Fault, Reading, fault, refuse};
 use super::source::Source;
 use super::table::end_columns;
@@ -88,6 +89,38 @@ fn batch(column: &mut ColumnReader, is_unsigned: bool) -> Reading<Vec<Value>> {
     }
 }
 
+/// The next values of a column, if all are there and are numbers from 0 that fit 32 bits.
+fn narrow_batch(column: &mut ColumnReader) -> Option<Vec<u32>> {
+    fn read<T: DataType>(column: &mut ColumnReaderImpl<T>) -> Option<Vec<u32>>
+    where
+        T::T: Copy + Into<i64>,
+    {
+        let (mut levels, mut values) = (Vec::new(), Vec::new());
+        let (rows, ..) = column.read_records(BATCH, Some(&mut levels), None, &mut values).ok()?;
+        let values = values.iter().map(|&value| value.into());
+        let fits = values.clone().fold(0i64, |bits, value| bits | value) >> 32 == 0;
+        (fits && values.len() == rows).then(|| values.map(|value| value as u32).collect())
+    }
+    match column {
+        ColumnReader::Int32ColumnReader(column) => read(column),
+        ColumnReader::Int64ColumnReader(column) => read(column),
+        _ => None,
+    }
+}
+
+/// A row group's edges, unless it needs a closer look.
+fn narrow_group(group: &dyn RowGroupReader, ends: [usize; 2]) -> Option<Pairs> {
+    let [mut sources, mut targets] = ends.map(|end| group.get_column_reader(end).ok());
+    let mut pairs = Pairs::default();
+    loop {
+        let (from, to) = (narrow_batch(sources.as_mut()?)?, narrow_batch(targets.as_mut()?)?);
+        if from.is_empty() || from.len() != to.len() {
+            return (from.len() == to.len()).then_some(pairs);
+        }
+        pairs.0.push(from.into_iter().zip(to).map(<[u32; 2]>::from).collect());
+    }
+}
+
 pub fn read(source: Source, options: &ReadOptions, into: &mut Collector) -> Reading<()> {
     let mut bytes = Vec::new();
     source.into_stream().read_to_end(&mut bytes)?;
@@ -120,7 +153,14 @@ fn read_table(file: &dyn FileReader, options: &ReadOptions, into: &mut Collector
     }
     let is_unsigned = ends.map(|end| columns[end].converted_type().to_string().starts_with("UINT"));
     let before = into.rows;
-    for group in 0..file.num_row_groups() {
+    let narrow = |group| narrow_group(&*file.get_row_group(group).ok()?, ends);
+    let groups: Vec<_> = (0..file.num_row_groups()).into_par_iter().map(narrow).collect();
+    for (group, narrow) in groups.into_iter().enumerate() {
+        if let Some(pairs) = narrow {
+            into.rows += pairs.len();
+            into.add_numbered(pairs, false);
+            continue;
+        }
         let group = file.get_row_group(group)?;
         let (mut sources, mut targets) =
             (group.get_column_reader(ends[0])?, group.get_column_reader(ends[1])?);

@@ -105,9 +105,7 @@ pub fn read(
                 text_rows: totals.text_rows + found.totals.text_rows,
                 first_text: totals.first_text.or(first_text),
             };
-            into.set_aside.weights += found.set_aside.weights;
-            into.set_aside.missing += found.set_aside.missing;
-            into.set_aside.zeros += found.set_aside.zeros;
+            into.count_cells(&found.set_aside);
         }
         batch = next?;
     }
@@ -128,7 +126,7 @@ fn parse<'a>(block: &'a Block, layout: &Layout, known: &Interner) -> Reading<Fou
     let (mut found, mut cells, mut names) = (Found::default(), Vec::new(), Vec::new());
     let is_plain = layout.numeric && layout.columns == [0, 1] && !layout.bipartite;
     if layout.numeric {
-        found.numbered.reserve_exact(memchr::memchr_iter(b'\n', records.text).count());
+        found.numbered.reserve_exact(block.lines);
     }
     loop {
         if is_plain {

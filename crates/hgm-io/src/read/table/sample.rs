@@ -9,6 +9,9 @@ use crate::read::source::Source;
 
 const ROWS: usize = 500;
 
+/// The rows that are taken of a table too wide for [`ROWS`] to show whether it is square.
+const WIDE_ROWS: usize = 32;
+
 pub struct Row {
     pub line: u64,
     /// Without the empty cells at the end.
@@ -114,7 +117,7 @@ impl Sample {
             {
                 let comment = String::from_utf8_lossy(records.skip().trim_ascii()).into_owned();
                 sample.comments.extend(sample.rows.is_empty().then_some((line, comment)));
-            } else if sample.rows.len() == ROWS || records.split(&mut cells).is_err() {
+            } else if sample.is_full() || records.split(&mut cells).is_err() {
                 sample.is_whole = false;
                 break;
             } else if let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()) {
@@ -135,6 +138,11 @@ impl Sample {
             row.cells.drain(..sample.margin.min(row.cells.len() - 1));
         }
         sample
+    }
+
+    fn is_full(&self) -> bool {
+        let is_wide = self.rows.last().is_some_and(|row| row.cells.len() > 2 * ROWS);
+        self.rows.len() >= if is_wide { WIDE_ROWS } else { ROWS }
     }
 
     /// How many rows have two cells or more, and how many have as many as the last of those.
