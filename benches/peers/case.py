@@ -1,12 +1,14 @@
 """A case is declared once. Its three interfaces and its rows follow from that."""
 
+import json
+import sys
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from pathlib import Path
 from typing import Any
 
-from inputs import Network, flags, package
-from measure import HGM, TARGET, Cost, Timer, call, process, self_timed, typical
+from inputs import Network, flags
+from measure import EXAMPLES, HGM, Cost, Timer, made, process, self_timed, typical
 from results import INTERFACES, Figure, duration, megabytes
 
 LIBRARIES = ("rust", "python")
@@ -29,15 +31,20 @@ class Words:
             options |= argument.reading if is_network else {}
         return process(HGM, *command, *arguments, *flags(options))
 
-    def python(self, then: str) -> Timer:
-        """The call, and the method `then` of its result."""
-        function = reduce(getattr, self.command.split(), package())
+    def python(self, then: str, loop: bool) -> Timer:
+        """The call, with any network in memory."""
+        arguments = [
+            {"path": a.path, **a.reading} if isinstance(a, Network) else a for a in self.arguments
+        ]
+        given = [self.command, arguments, self.options, then, loop]
+        script = Path(__file__).with_name("time_python.py")
+        whole = self_timed(sys.executable, script, lambda: json.dumps(given, default=made))
 
-        def chained(*arguments: Any, **options: Any) -> Any:
-            return getattr(function(*arguments, **options), then)()
+        def timer(_: bool) -> Cost:
+            cost = whole(False)
+            return replace(cost, peak=int(cost.answer.split()[1]))
 
-        arguments = [a.hgm if isinstance(a, Network) else a for a in self.arguments]
-        return call(chained if then else function, *arguments, **self.options)
+        return timer
 
 
 @dataclass
@@ -70,6 +77,8 @@ class Case:
     cli: dict[str, Any] = field(default_factory=dict)
     # A method that Python calls on the result.
     then: str = ""
+    # Whether Python makes the call over and over, as a simulation would.
+    loop: bool = False
     large: bool = False
     # The seconds to wait before each round.
     idle: float = 0
@@ -82,14 +91,12 @@ class Case:
             example, *arguments = self.rust
             # To rayon, 0 threads means all.
             threads = self.words.options.get("threads", 0) if self.words else 0
-            program = TARGET / "release" / "examples" / example
-            return self_timed(
-                "env", f"RAYON_NUM_THREADS={threads}", program, *arguments
-            )
+            program = EXAMPLES / example
+            return self_timed("env", f"RAYON_NUM_THREADS={threads}", program, *arguments)
         if interface == "cli" and self.words:
             return self.words.cli(self.cli)
         if interface == "python" and self.words:
-            return self.words.python(self.then)
+            return self.words.python(self.then, self.loop)
         return None
 
     def measure(
@@ -98,9 +105,7 @@ class Case:
         """Times our interfaces, and then each peer once for all of them."""
 
         def costs(timers: dict[str, Timer]) -> dict[str, Cost]:
-            return {
-                name: typical(one, patience, self.idle) for name, one in timers.items()
-            }
+            return {name: typical(one, patience, self.idle) for name, one in timers.items()}
 
         ours = costs({name: one for name in interfaces if (one := self.timer(name))})
         if not ours:
@@ -173,9 +178,7 @@ def memory(limit: Callable[[], float], goal: str) -> Goal:
     return figures
 
 
-def costs_at_most(
-    goal: float, other: Case, work: Callable[[], float], row: str
-) -> Goal:
+def costs_at_most(goal: float, other: Case, work: Callable[[], float], row: str) -> Goal:
     """At most `goal` times the time of `other`, allowing for `work` times its work."""
 
     def figures(outcome: Outcome) -> Iterator[Figure]:

@@ -3,6 +3,7 @@
 import argparse
 import sys
 import time
+import warnings
 from pathlib import Path
 
 import ergm
@@ -46,9 +47,7 @@ def parse() -> argparse.Namespace:
         default=1e9,
         help="start no case after these seconds",
     )
-    add(
-        "--report", action="store_true", help="print the saved results, and run nothing"
-    )
+    add("--report", action="store_true", help="print the saved results, and run nothing")
     add("--list", action="store_true", help="print the cases, and run nothing")
     return parser.parse_args()
 
@@ -56,6 +55,7 @@ def parse() -> argparse.Namespace:
 def main() -> None:
     """Each case's rows are saved and printed as soon as it ends."""
     given, start = parse(), time.perf_counter()
+    warnings.simplefilter("ignore", RuntimeWarning)
     interfaces = [name for name in results.INTERFACES if getattr(given, name)]
     given.results.touch()
     saved = results.load(given.results)
@@ -63,10 +63,7 @@ def main() -> None:
         (title, case)
         for title, cases in SECTIONS.items()
         for case in cases
-        if any(
-            word.lower() in f"{title}: {case.name}".lower()
-            for word in given.words or [""]
-        )
+        if any(word.lower() in f"{title}: {case.name}".lower() for word in given.words or [""])
         if given.large or given.report or not case.large
     ]
     if not chosen:

@@ -37,9 +37,7 @@ def statnet(task: str, *words: object) -> list[Any]:
     return [RSCRIPT, HERE / "statnet.R", task, EDGES, NODES, MESA, *words]
 
 
-def sample(
-    name: str, nodes: File, terms: str, values: list[float], **chain: Any
-) -> Case:
+def sample(name: str, nodes: File, terms: str, values: list[float], **chain: Any) -> Case:
     """A case of `hgm ergm sample`."""
     model = {"nodes": nodes, "terms": terms, "coefficients": values, "seed": 1}
     rust = ["time_commands", "ergm-sample", nodes, terms, ",".join(map(str, values))]
@@ -55,9 +53,7 @@ def fit(name: str, edges: File, nodes: File, terms: str, **options: Any) -> Case
 def scatter(_: Outcome) -> Iterator[Figure]:
     """How much the estimates vary between six seeds, in standard errors."""
     command = HGM, "ergm", "fit", EDGES, "--nodes", NODES, "--terms", MESA, "--json"
-    fits = [
-        json.loads(run(*command, "-q", "--seed", seed))["terms"] for seed in range(6)
-    ]
+    fits = [json.loads(run(*command, "-q", "--seed", seed))["terms"] for seed in range(6)]
     errors = np.array([term["standard_error"] for term in fits[0]])
     ours, theirs = (
         np.mean(np.var(np.array(estimates, float), 0, ddof=1) / errors**2) ** 0.5
@@ -87,9 +83,7 @@ def beside_statnet() -> Iterator[Case]:
         )
         case.large = bool(threads)
         yield case
-    case = fit(
-        "Mesa High, scatter between seeds, in standard errors", EDGES, NODES, MESA
-    )
+    case = fit("Mesa High, scatter between seeds, in standard errors", EDGES, NODES, MESA)
     case.goals, case.only, case.large = [scatter], ["cli"], True
     yield case
 

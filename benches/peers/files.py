@@ -30,9 +30,7 @@ class Size:
         self.name, self.model = name, sparse(nodes, 16)
         self.network = Network(n=nodes, alpha=2)
         self.sampling = cache(lambda: typical(alam(self.model.degrees), 1))
-        self.file = cache(
-            lambda kind: sampled(kind, **self.model.options, no_header=True)
-        )
+        self.file = cache(lambda kind: sampled(kind, **self.model.options, no_header=True))
         self.arrow = cache(lambda: as_arrow(*self.network.pairs().T))
 
 
@@ -44,9 +42,7 @@ def as_arrow(sources: Any, targets: Any) -> Any:
 def write_text(edges: Any, path: str) -> None:
     """pyarrow's writer of delimited text, which compresses by the file's name."""
     delimiter = delimiter_of(path)
-    options = pa.csv.WriteOptions(
-        include_header=False, delimiter=delimiter, quoting_style="none"
-    )
+    options = pa.csv.WriteOptions(include_header=False, delimiter=delimiter, quoting_style="none")
     with pa.output_stream(path) as stream:
         pa.csv.write_csv(edges, stream, options)
 
@@ -67,27 +63,19 @@ def sampling_too(size: Size) -> Goal:
             alone = writing.seconds / cost.seconds
             both = alone + sampling.seconds / cost.seconds
             cells = f"{both:.1f}× ({alone:.1f}×)", "10× (or 2× the writer)"
-            yield Figure(
-                "", name, spent(cost), against, *cells, max(both / 10, alone / 2)
-            )
+            yield Figure("", name, spent(cost), against, *cells, max(both / 10, alone / 2))
 
     return figures
 
 
-def write(
-    kind: str, size: Size, peer: str, writer: Callable[..., Any], of: Any
-) -> Case:
+def write(kind: str, size: Size, peer: str, writer: Callable[..., Any], of: Any) -> Case:
     """We sample and write. The peer writes `of`, after Alam et al. have sampled."""
     peers = {peer: call(writer, of, output(kind))}
     name = f"Sample to {kind}, {size.name}"
-    return size.model.to_file(
-        name, output(kind), peers=peers, goals=[sampling_too(size)]
-    )
+    return size.model.to_file(name, output(kind), peers=peers, goals=[sampling_too(size)])
 
 
-def read(
-    name: str, file: File, peers: dict[str, Any], *goals: Goal, **more: Any
-) -> Case:
+def read(name: str, file: File, peers: dict[str, Any], *goals: Goal, **more: Any) -> Case:
     """Each of `peers` is a function of the path."""
     timers: dict[str, Timer] = {peer: call(work, file) for peer, work in peers.items()}
     rust = ["time_commands", "read", file]
@@ -116,9 +104,7 @@ def from_arrow(edges: Any) -> Any:
 def read_text(path: str) -> Any:
     """pyarrow's reader of delimited text, which is the quickest of pandas' too."""
     unnamed = pa.csv.ReadOptions(autogenerate_column_names=True)
-    return pa.csv.read_csv(
-        path, unnamed, pa.csv.ParseOptions(delimiter=delimiter_of(path))
-    )
+    return pa.csv.read_csv(path, unnamed, pa.csv.ParseOptions(delimiter=delimiter_of(path)))
 
 
 def shuffled(prefix: str = "") -> File:
@@ -127,9 +113,7 @@ def shuffled(prefix: str = "") -> File:
     def write(path: str) -> None:
         rng = np.random.default_rng(1)
         ends = rng.permuted(rng.permutation(LARGE.network.pairs()), axis=1).T
-        write_text(
-            as_arrow(*(prefix + pd.Series(end).astype(str) for end in ends)), path
-        )
+        write_text(as_arrow(*(prefix + pd.Series(end).astype(str) for end in ends)), path)
 
     return written("tsv", write)
 
@@ -226,9 +210,7 @@ READING = [
     ),
     read(
         "tsv.gz, n = 10⁶",
-        written(
-            "tsv.gz", lambda to: run("sh", "-c", 'gzip -1 <"$0" >"$1"', TSV.rust[2], to)
-        ),
+        written("tsv.gz", lambda to: run("sh", "-c", 'gzip -1 <"$0" >"$1"', TSV.rust[2], to)),
         ARROW,
     ),
     *(ours(kind, MEDIUM, ARROW) for kind in ("tsv.zst", "csv", "el")),
@@ -262,10 +244,6 @@ READING = [
     read(
         "a matrix, n = 2000",
         SQUARE,
-        {
-            "NumPy and SciPy": lambda path: symmetric(
-                *np.loadtxt(path, np.int8).nonzero()
-            )
-        },
+        {"NumPy and SciPy": lambda path: symmetric(*np.loadtxt(path, np.int8).nonzero())},
     ),
 ]

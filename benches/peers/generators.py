@@ -43,13 +43,11 @@ def barabasi_albert() -> Case:
 
 def watts_strogatz(name: str, p: float, n: int = NODES, k: int = DEGREE) -> Case:
     """The peers take the neighbours on one side."""
-    return generator(
-        f"Watts–Strogatz, {name}",
-        ["ws", p],
-        Words("sample", "ws", n=n, k=k, p=p),
-        peers={"NetworKit": by_networkit("WattsStrogatzGenerator", n, k // 2, p)},
-        slower={"igraph": call(igraph.Graph.Watts_Strogatz, 1, n, k // 2, p)},
-    )
+    peers = {"NetworKit": by_networkit("WattsStrogatzGenerator", n, k // 2, p)}
+    other = {"igraph": call(igraph.Graph.Watts_Strogatz, 1, n, k // 2, p)}
+    words = Words("sample", "ws", n=n, k=k, p=p)
+    peers |= other if n < NODES else {}
+    return generator(f"Watts–Strogatz, {name}", ["ws", p], words, peers=peers, slower=other)
 
 
 def product() -> Case:
@@ -80,18 +78,18 @@ def graphon(steps: int) -> Case:
 def swaps(name: str, nodes: int, count: int, large: bool = False) -> Case:
     """Of a Barabási–Albert graph. Only the CLI and Python read it from a file."""
     file = sampled("bin", "ba", n=nodes, m=HALF)
-    theirs = cache(
-        lambda: nk.generators.BarabasiAlbertGenerator(HALF, nodes).generate()
-    )
+    theirs = cache(lambda: nk.generators.BarabasiAlbertGenerator(HALF, nodes).generate())
     other = cache(lambda: igraph.Graph.Barabasi(nodes, HALF))
     switching = nk.randomization.EdgeSwitching
+    peers = {"NetworKit": call(lambda graph: switching(graph, count, False).run(), theirs)}
+    slower = {"igraph": call(lambda graph: graph.rewire(count * graph.ecount()), other)}
     return Case(
         f"Configuration, {name}",
         Words("sample", "configuration", network=file, swaps=count, seed=1),
         ["time_generator", "rewire", nodes, DEGREE, 1, count],
-        {"NetworKit": call(lambda graph: switching(graph, count, False).run(), theirs)},
+        peers if large else peers | slower,
         [faster(2)],
-        {"igraph": call(lambda graph: graph.rewire(count * graph.ecount()), other)},
+        slower,
         cli=AS_CSR,
         large=large,
     )

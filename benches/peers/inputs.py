@@ -1,6 +1,5 @@
 """The files and graphs that cases share. Each is made once, when first wanted."""
 
-import importlib
 import json
 import tempfile
 from collections.abc import Callable, Iterator
@@ -28,11 +27,6 @@ def flags(options: dict[str, Any]) -> Iterator[Any]:
             yield ",".join(map(str, value))
         elif not isinstance(value, bool):
             yield value
-
-
-def package() -> Any:
-    """hgm's Python package, which only its own rows need."""
-    return importlib.import_module("hgm")
 
 
 def output(extension: str) -> File:
@@ -102,7 +96,6 @@ class Network:
 
         self.path = written("bin", write)
         self.pairs = cache(lambda: read_bin(self.path()))
-        self.hgm = cache(lambda: package().read(self.path(), **self.reading))
         self.igraph, self.networkit = cache(self._igraph), cache(self._networkit)
         self.scipy = cache(self._scipy)
         self.loading = cache(self._loading)

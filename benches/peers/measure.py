@@ -16,6 +16,7 @@ from typing import Any
 
 TARGET = Path(__file__).resolve().parents[2] / "target"
 HGM = TARGET / "release" / "hgm"
+EXAMPLES = TARGET / "release" / "examples"
 
 
 @dataclass
@@ -80,7 +81,10 @@ def own_peak() -> int:
 
 
 def call(work: Callable[..., Any], *arguments: Any, **keywords: Any) -> Timer:
-    """Times a call, without freeing its result. The peak is what the call adds."""
+    """Times a call, without freeing its result.
+
+    The peak is what the call adds, which leaves out memory that an allocator had kept.
+    """
 
     def timer(with_peak: bool) -> Cost:
         values = [made(argument) for argument in arguments]

@@ -93,12 +93,15 @@ def by_networkit(network: Network, kind: Any, *options: Any, then: Any = None) -
 
 def walks(shape: str, network: Network) -> Iterator[Case]:
     """The measures that iterate. NetworKit stops at a larger error than we do."""
-    large, kinds = network.directed, nk.centrality
-    peers = {
-        "igraph": by_igraph(network, "pagerank"),
-        "NetworKit": by_networkit(network, kinds.PageRank, 0.85, 1e-12),
-    }
-    yield centrality(f"PageRank, {shape}", network, "pagerank", peers, large=large)
+    large, kinds = network.directed and network.nodes > 10**5, nk.centrality
+    yield centrality(
+        f"PageRank, {shape}",
+        network,
+        "pagerank",
+        {"igraph": by_igraph(network, "pagerank")},
+        slower={"NetworKit": by_networkit(network, kinds.PageRank, 0.85, 1e-12)},
+        large=large,
+    )
     source = cache(lambda: int(network.pairs()[:, : 2 - network.directed].min()))
     yield measure(
         f"Personalised PageRank, {shape}",
@@ -106,20 +109,16 @@ def walks(shape: str, network: Network) -> Iterator[Case]:
         Words("centrality", network, measure="pagerank", personalise=source),
         ["personalised", source],
         {"igraph": by_igraph(network, "personalized_pagerank", reset_vertices=source)},
-        large=True,
+        large=network.nodes > 10**5,
     )
     peers = {
         "igraph": by_igraph(network, "eigenvector_centrality"),
         "NetworKit": by_networkit(network, kinds.EigenvectorCentrality, 1e-11),
     }
-    yield centrality(
-        f"Eigenvector, {shape}", network, "eigenvector", peers, large=large
-    )
+    yield centrality(f"Eigenvector, {shape}", network, "eigenvector", peers, large=large)
     if network.directed:
         peers = {"igraph": by_igraph(network, "authority_score")}
-        yield centrality(
-            f"HITS, {shape}", network, "hits", peers, large="skewed" in shape
-        )
+        yield centrality(f"HITS, {shape}", network, "hits", peers, large=large)
 
 
 def summaries(shape: str, network: Network) -> Iterator[Case]:
@@ -168,13 +167,13 @@ def stats(shape: str, network: Network, **more: Any) -> Case:
     peers = {
         "igraph": by_igraph(network, "transitivity_undirected"),
         "NetworKit": by_networkit(network, local, True),
+        "NetworKit by edge": by_edge,
     }
     name, rust = (
         f"Stats with triangles, {shape}",
         ["time_commands", "stats", network.path],
     )
-    slower = {"NetworKit by edge": by_edge}
-    return Case(name, Words("stats", network), rust, peers, [faster(2)], slower, **more)
+    return Case(name, Words("stats", network), rust, peers, [faster(2)], **more)
 
 
 def paths(shape: str, network: Network) -> Iterator[Case]:
@@ -185,14 +184,13 @@ def paths(shape: str, network: Network) -> Iterator[Case]:
         f"Closeness, {shape}",
         network,
         "closeness",
-        {"igraph" + TENTH: scaled(by_igraph(network, "closeness", vertices=some), 10)},
-        slower={"NetworKit": by_networkit(network, kinds.Closeness, True, variant)},
+        {"NetworKit": by_networkit(network, kinds.Closeness, True, variant)},
+        slower={"igraph" + TENTH: scaled(by_igraph(network, "closeness", vertices=some), 10)},
+        large=shape == "even",
     )
     exact = nk.distance.Diameter, nk.distance.DiameterAlgo.EXACT
     peer = by_networkit(network, *exact, then=lambda found: found.getDiameter()[0])
-    yield measure(
-        f"Diameter, {shape}", network, None, ["diameter"], {"NetworKit": peer}
-    )
+    yield measure(f"Diameter, {shape}", network, None, ["diameter"], {"NetworKit": peer})
     estimate = by_networkit(network, kinds.EstimateBetweenness, len(some), False, True)
     peers = {
         "igraph" + TENTH: scaled(by_igraph(network, "betweenness", sources=some), 10),
@@ -218,9 +216,7 @@ def clustering(shape: str, network: Network, **more: Any) -> Case:
         return sklearn.cluster.KMeans(BLOCKS, random_state=1).fit_predict(points)
 
     def quality(outcome: Outcome) -> Iterator[Figure]:
-        score = partial(
-            sklearn.metrics.normalized_mutual_info_score, blocks_of(network)
-        )
+        score = partial(sklearn.metrics.normalized_mutual_info_score, blocks_of(network))
         if "rust" in outcome.ours:
             [peer] = outcome.peers.values()
             scores = f"{score(values_of(network)):.4f}", f"{score(peer.answer):.4f}"
@@ -262,6 +258,7 @@ def cases() -> Iterator[Case]:
         yield from walks(shape, network)
         yield from walks(f"directed, {shape}", Network(n=10**6, directed=True, **law))
         yield from paths(shape, Network(n=20_000, **law))
+    yield from walks("directed, n = 10⁵", Network(n=10**5, directed=True, **skewed))
     yield stats("α = 0.02", Network(n=10**6, alpha=0.02), large=True)
     yield clustering("even", Network("sbm", n=10**6, **planted), large=True)
     yield clustering("skewed", Network("dcsbm", n=10**6, **planted, **skewed))

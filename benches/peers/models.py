@@ -58,9 +58,7 @@ def chung_lu(name: str, exponent: float | None = None) -> Case:
     @cache
     def weights() -> Any:
         rng = np.random.default_rng(1)
-        shape = (
-            1 + rng.pareto(exponent - 1, NODES) if exponent else rng.gamma(2, 1, NODES)
-        )
+        shape = 1 + rng.pareto(exponent - 1, NODES) if exponent else rng.gamma(2, 1, NODES)
         return np.round(shape * DEGREE / shape.mean()).tolist()
 
     file = table(weights)

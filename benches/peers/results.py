@@ -27,9 +27,7 @@ def duration(seconds: float) -> str:
     """Two or three digits, with a unit."""
     units = [(1, "s"), (1e-3, "ms"), (1e-6, "µs")]
     size, unit = next((unit for unit in units if seconds >= unit[0]), units[-1])
-    return (
-        f"{seconds / size:.{2 if seconds < 10 * size and unit != 's' else 3}g} {unit}"
-    )
+    return f"{seconds / size:.{2 if seconds < 10 * size and unit != 's' else 3}g} {unit}"
 
 
 def megabytes(size: float) -> str:

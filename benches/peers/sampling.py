@@ -47,9 +47,7 @@ class Model:
 
     def words(self, **more: Any) -> Words:
         """The words that sample it on the CPU."""
-        return Words(
-            "sample", *self.name, **self.options, seed=1, backend="cpu", **more
-        )
+        return Words("sample", *self.name, **self.options, seed=1, backend="cpu", **more)
 
     def to_csr(self, name: str, threads: int = 0, **more: Any) -> Case:
         """The case that samples it into memory."""
@@ -107,18 +105,14 @@ def csr_bytes(model: Model) -> Callable[[], float]:
 def headline(name: str, model: Model, goal: float, *more: Goal) -> list[Case]:
     """A main job, and the same once a virtual machine has given its free pages back."""
     plan = 11 * model.options["n"]
-    limit = memory(
-        lambda: 2 * csr_bytes(model)() + plan, "2× the result, plus the plan"
-    )
+    limit = memory(lambda: 2 * csr_bytes(model)() + plan, "2× the result, plus the plan")
     idle = csr(f"{name}, after idling", model, goal, idle=4, large=True)
     return [csr(name, model, goal, limit, *more), idle]
 
 
 def per_edge(goal: float, model: Model, other: Model, case: Case) -> Goal:
     """A limit on the time an edge, over that of `other` in `case`."""
-    return costs_at_most(
-        goal, case, lambda: model.edges() / other.edges(), "its time an edge"
-    )
+    return costs_at_most(goal, case, lambda: model.edges() / other.edges(), "its time an edge")
 
 
 def like_beta(model: Model) -> Goal:
@@ -167,6 +161,7 @@ IN_MEMORY = [
         ["time_commands", "small", 100, "beta:2,5"],
         goals=[within(100e-6)],
         only=LIBRARIES,
+        loop=True,
     ),
     csr("n = 10⁴, degree 16", sparse(1e4, 16), 10),
     csr("n = 3·10⁶, degree 2", sparse(3e6, 2), 10),
