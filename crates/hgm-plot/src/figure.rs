@@ -42,13 +42,13 @@ pub enum Mark {
 
 /// Points that are drawn alike.
 #[derive(Clone, Debug)]
-pub struct Series {
+struct Series {
     /// Its entry in the legend, unless it is empty.
-    pub label: String,
+    label: String,
     /// How it is drawn.
-    pub mark: Mark,
+    mark: Mark,
     /// Its x and y. Points that a logarithmic axis can't show are left out.
-    pub points: Vec<(f64, f64)>,
+    points: Vec<(f64, f64)>,
 }
 
 /// One pair of axes.
@@ -69,7 +69,7 @@ pub struct Figure {
     pub columns: usize,
 }
 
-type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+pub(crate) type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 impl Panel {
     /// An empty panel with linear axes.
@@ -147,6 +147,8 @@ impl Panel {
             .set_all_tick_mark_size(4 * FINE)
             .draw()?;
 
+        // Bars stay visible on an axis that reaches far beyond them.
+        let thinnest = if self.is_log[0] { 0.0 } else { (across.end - across.start) / 600.0 };
         let unit = FINE as i32;
         for (series, colour) in self.series.iter().zip(COLOURS.into_iter().cycle()) {
             let (points, stroke) = (self.shown(series), colour.stroke_width(2 * FINE));
@@ -156,10 +158,8 @@ impl Panel {
                 )?,
                 Mark::Line => chart.draw_series(LineSeries::new(points, stroke))?,
                 Mark::Bars(width) => chart.draw_series(points.map(|(x, y)| {
-                    Rectangle::new(
-                        [(x - 0.47 * width, up.start), (x + 0.47 * width, y)],
-                        colour.mix(0.55).filled(),
-                    )
+                    let half = (0.47 * width).max(thinnest);
+                    Rectangle::new([(x - half, up.start), (x + half, y)], colour.mix(0.55).filled())
                 }))?,
                 Mark::Rules => chart.draw_series(points.flat_map(|(x, _)| {
                     DashedLineSeries::new([(x, up.start), (x, up.end)], 6 * unit, 4 * unit, stroke)

@@ -1,10 +1,11 @@
 //! Drawings of networks.
 
 use hgm_core::{Monitor, Result};
+use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::figure::{COLOURS, FINE, FONT, document};
+use crate::figure::{COLOURS, Drawn, FINE, FONT, document};
 use crate::layout::{self, Point};
 
 /// The most nodes that a drawing can show.
@@ -15,6 +16,11 @@ pub const MOST_DRAWN_EDGES: u64 = 200_000;
 
 /// Up to this many nodes are all named. Of more, the largest few are, where there is room.
 const ALL_NAMED: usize = 80;
+
+/// The most groups in the legend.
+const MOST_LISTED: usize = 24;
+
+const MARGIN: f32 = 55.0;
 
 const GREY: RGBColor = RGBColor(150, 150, 150);
 
@@ -63,8 +69,12 @@ impl Drawing<'_> {
         order.sort_by_key(|&group| std::cmp::Reverse(sizes[group]));
         for (rank, &group) in order.iter().enumerate() {
             let further = || {
-                HSLColor((rank as f64 * 0.381_966).fract(), 0.55, 0.4 + 0.1 * (rank % 3) as f64)
-                    .to_rgba()
+                HSLColor(
+                    ((rank - COLOURS.len()) as f64 * 0.381_966).fract(),
+                    0.75,
+                    [0.62, 0.72, 0.25][rank % 3],
+                )
+                .to_rgba()
             };
             colours[group] = COLOURS.get(rank).map_or_else(further, Color::to_rgba);
         }
@@ -103,96 +113,124 @@ impl Drawing<'_> {
         Ok((places, radii, size))
     }
 
+    /// The legend's rows, if there is more than one group. The last may stand for several.
+    fn legend(&self, order: &[usize], colours: &[RGBAColor]) -> Vec<(String, RGBAColor)> {
+        if self.legend.len() < 2 {
+            return Vec::new();
+        }
+        let row = |&group: &usize| Some((shown(self.legend.get(group)?, 20), colours[group]));
+        let mut rows: Vec<_> = order.iter().filter_map(row).collect();
+        if rows.len() > MOST_LISTED {
+            let more = rows.split_off(MOST_LISTED - 1).len();
+            rows.push((format!("and {more} more"), TRANSPARENT));
+        }
+        rows.extend(self.groups.contains(&None).then(|| ("(none)".to_owned(), GREY.to_rgba())));
+        rows
+    }
+
     /// The drawing as an SVG document. It takes O(n log n + m) time.
     pub fn to_svg(&self, monitor: &dyn Monitor) -> Result<String> {
-        const MARGIN: f32 = 55.0;
         let side = (22.0 * (self.nodes as f32).sqrt()).clamp(530.0, 1500.0);
         let ((mut places, radii, size), (order, colours)) =
             (self.discs(side, monitor)?, self.palette());
-        let legend =
-            order.iter().filter_map(|&group| Some((self.legend.get(group)?, colours[group])));
-        let legend: Vec<_> =
-            legend.take(if self.legend.len() > 1 { COLOURS.len() } else { 0 }).collect();
-        places.iter_mut().for_each(|place| {
-            *place = [place[0] + MARGIN + (side - size[0]) / 2.0, place[1] + MARGIN]
-        });
-        let width = side + 2.0 * MARGIN + if legend.is_empty() { 0.0 } else { 170.0 };
-        let height = size[1].max(22.0 * legend.len() as f32) + 2.0 * MARGIN;
+        // A large picture is shown shrunk, so its text is set larger.
+        let (legend, scale) = (self.legend(&order, &colours), (side / 800.0).max(1.0));
+        let corner = [MARGIN + (side - size[0]) / 2.0, MARGIN * scale];
+        places.iter_mut().for_each(|place| *place = [place[0] + corner[0], place[1] + corner[1]]);
+        let longest = legend.iter().map(|row| row.0.chars().count()).max();
+        let width = side
+            + 2.0 * MARGIN
+            + longest.map_or(0.0, |letters| scale * (30.0 + 10.0 * letters as f32));
+        let height = size[1].max(22.0 * scale * legend.len() as f32) + corner[1] + MARGIN;
         let mut by_size = Vec::from_iter(0..places.len());
         by_size.sort_by(|&a, &b| radii[b].total_cmp(&radii[a]));
-        let colour =
-            |group: Option<u32>| group.map_or(GREY.to_rgba(), |group| colours[group as usize]);
-        let text = |size: u32, across, down| {
-            TextStyle::from((FONT, size * FINE)).pos(Pos::new(across, down))
-        };
+        let scene = Scene { drawing: self, places, radii, by_size, colours, scale };
 
         Ok(document((width as u32, height as u32), |area| {
-            area.draw_text(
-                &shown(self.title, 200),
-                &text(22, HPos::Center, VPos::Top),
-                fine([MARGIN + side / 2.0, 10.0]),
-            )?;
-            // The more ink the edges would take, the fainter they are.
-            let ends = |&(a, b): &(u32, u32)| [a, b].map(|node| places[node as usize]);
-            let ink: f32 =
-                self.edges.iter().map(ends).map(|[a, b]| (a[0] - b[0]).hypot(a[1] - b[1])).sum();
-            let opacity = f64::from((0.12 * size[0] * size[1] / ink).clamp(0.04, 0.6) * 100.0)
-                .round()
-                / 100.0;
-            for edge in self.edges {
-                let shared = self
-                    .group(edge.0)
-                    .filter(|&group| !legend.is_empty() && self.group(edge.1) == Some(group));
-                let line = shared
-                    .map_or(RGBColor(110, 110, 110).to_rgba(), |group| colours[group as usize]);
-                area.draw(&PathElement::new(
-                    ends(edge).map(fine),
-                    line.mix(opacity).stroke_width(FINE),
-                ))?;
-            }
-            for &node in by_size.iter().rev() {
-                let radius = (radii[node] * FINE as f32).ceil() as i32;
-                area.draw(&Circle::new(
-                    fine(places[node]),
-                    radius,
-                    colour(self.group(node as u32)).filled(),
-                ))?;
-            }
-            let mut taken = Vec::<(Point, f32)>::new();
-            for &node in by_size.iter().take(if self.names.len() <= ALL_NAMED {
-                self.names.len()
-            } else {
-                20
-            }) {
-                let (name, at) = (
-                    shown(&self.names[node], 30),
-                    [places[node][0], places[node][1] - radii[node] - 1.0],
-                );
-                let half = 3.5 * name.chars().count() as f32;
-                let is_clear = |&([x, y], other): &(Point, f32)| {
-                    (x - at[0]).abs() > half + other || (y - at[1]).abs() > 14.0
-                };
-                if self.names.len() <= ALL_NAMED || taken.iter().all(is_clear) {
-                    let behind = [fine([at[0] - half, at[1] - 15.0]), fine([at[0] + half, at[1]])];
-                    area.draw(&Rectangle::new(behind, WHITE.mix(0.65).filled()))?;
-                    area.draw_text(&name, &text(14, HPos::Center, VPos::Bottom), fine(at))?;
-                    taken.push((at, half));
-                }
-            }
-            for (row, (name, colour)) in legend.iter().enumerate() {
-                let [x, y] = [side + 2.0 * MARGIN, MARGIN + 22.0 * row as f32];
-                area.draw(&Rectangle::new(
-                    [fine([x, y - 6.0]), fine([x + 12.0, y + 6.0])],
-                    colour.filled(),
-                ))?;
-                area.draw_text(
-                    &shown(name, 20),
-                    &text(15, HPos::Left, VPos::Center),
-                    fine([x + 18.0, y]),
-                )?;
-            }
-            Ok(())
+            let style = scene.text(22.0, HPos::Center, VPos::Top);
+            area.draw_text(&shown(self.title, 200), &style, fine([MARGIN + side / 2.0, 10.0]))?;
+            scene.edges(area, size, !legend.is_empty())?;
+            scene.nodes(area)?;
+            scene.names(area)?;
+            scene.legend(area, &legend, [side + 2.0 * MARGIN, corner[1]])
         }))
+    }
+}
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+/// A drawing that has been laid out.
+struct Scene<'a> {
+    drawing: &'a Drawing<'a>,
+    places: Vec<Point>,
+    radii: Vec<f32>,
+    /// The nodes from the largest down.
+    by_size: Vec<usize>,
+    colours: Vec<RGBAColor>,
+    /// How much larger than usual text is.
+    scale: f32,
+}
+
+impl Scene<'_> {
+    fn text(&self, size: f32, across: HPos, down: VPos) -> TextStyle<'static> {
+        TextStyle::from((FONT, (size * self.scale) as u32 * FINE)).pos(Pos::new(across, down))
+    }
+
+    /// The more of a box of `size` the edges would cover, the fainter they are.
+    fn edges(&self, area: &Area, size: Point, is_coloured: bool) -> Drawn<()> {
+        let Self { drawing, places, colours, .. } = self;
+        let ends = |&(a, b): &(u32, u32)| [a, b].map(|node| places[node as usize]);
+        let ink: f32 =
+            drawing.edges.iter().map(ends).map(|[a, b]| (a[0] - b[0]).hypot(a[1] - b[1])).sum();
+        let opacity =
+            f64::from((0.12 * size[0] * size[1] / ink).clamp(0.04, 0.6) * 100.0).round() / 100.0;
+        drawing.edges.iter().try_for_each(|edge| {
+            let shared = drawing
+                .group(edge.0)
+                .filter(|&group| is_coloured && drawing.group(edge.1) == Some(group));
+            let line =
+                shared.map_or(RGBColor(110, 110, 110).to_rgba(), |group| colours[group as usize]);
+            area.draw(&PathElement::new(ends(edge).map(fine), line.mix(opacity).stroke_width(FINE)))
+        })
+    }
+
+    fn nodes(&self, area: &Area) -> Drawn<()> {
+        self.by_size.iter().rev().try_for_each(|&node| {
+            let group = self.drawing.group(node as u32);
+            let colour = group.map_or(GREY.to_rgba(), |group| self.colours[group as usize]);
+            let radius = (self.radii[node] * FINE as f32).ceil() as i32;
+            area.draw(&Circle::new(fine(self.places[node]), radius, colour.filled()))
+        })
+    }
+
+    fn names(&self, area: &Area) -> Drawn<()> {
+        let (names, mut taken) = (self.drawing.names, Vec::<(Point, f32)>::new());
+        let (are_few, height) = (names.len() <= ALL_NAMED, 15.0 * self.scale);
+        for &node in self.by_size.iter().take(if are_few { names.len() } else { 20 }) {
+            let (name, [x, y]) = (shown(&names[node], 30), self.places[node]);
+            let (y, half) =
+                (y - self.radii[node] - 1.0, 3.5 * self.scale * name.chars().count() as f32);
+            let is_clear = |&(at, other): &(Point, f32)| {
+                (x - at[0]).abs() > half + other || (y - at[1]).abs() > height
+            };
+            if are_few || taken.iter().all(is_clear) {
+                let behind = [fine([x - half, y - height]), fine([x + half, y])];
+                area.draw(&Rectangle::new(behind, WHITE.mix(0.65).filled()))?;
+                area.draw_text(&name, &self.text(14.0, HPos::Center, VPos::Bottom), fine([x, y]))?;
+                taken.push(([x, y], half));
+            }
+        }
+        Ok(())
+    }
+
+    fn legend(&self, area: &Area, rows: &[(String, RGBAColor)], corner: Point) -> Drawn<()> {
+        rows.iter().enumerate().try_for_each(|(row, (name, colour))| {
+            let at = |x: f32, y: f32| {
+                fine([corner[0] + x * self.scale, corner[1] + (y + 22.0 * row as f32) * self.scale])
+            };
+            area.draw(&Rectangle::new([at(0.0, -6.0), at(12.0, 6.0)], colour.filled()))?;
+            area.draw_text(name, &self.text(15.0, HPos::Left, VPos::Center), at(18.0, 0.0))
+        })
     }
 }
 
@@ -218,6 +256,15 @@ mod tests {
                 .into_iter()
                 .all(|(a, b)| distance(a, b) > 25.0 * distance(1275, 1276))
         );
+    }
+
+    #[test]
+    fn the_legend_accounts_for_every_node() {
+        let groups: Vec<_> = (0..30).map(Some).chain([None]).collect();
+        let legend: Vec<_> = (0..30).map(|group| format!("group {group}")).collect();
+        let drawing = Drawing { nodes: 31, groups: &groups, legend: &legend, ..Drawing::default() };
+        let svg = drawing.to_svg(&()).unwrap();
+        assert!(["group 22", "and 7 more", "(none)"].iter().all(|row| svg.contains(row)));
     }
 
     #[test]
