@@ -37,6 +37,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             vec![Components::of(&graph, &())?.sizes.into_iter().max().unwrap_or(0).into()]
         }
         "diameter" => vec![hgm_analysis::diameter(&graph, &())?.into()],
+        "cycles" => vec![hgm_analysis::Cycles::of(&graph, &())?.four as f64],
         "modularity" => Quality::of(&graph, &blocks)?.modularity.into_iter().collect(),
         "label" => values(Propagation::of(&graph, &known, false, &())?.labels),
         "embed" => Embedding::of(&graph, groups.unwrap_or(2) as usize, None, &())?.eigenvalues,

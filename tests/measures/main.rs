@@ -1,5 +1,6 @@
 //! Centralities, spectra and communities, against plain methods and known answers.
 
+mod cancelling;
 mod centrality;
 mod communities;
 #[path = "../support/datasets.rs"]

@@ -14,6 +14,7 @@ mod components;
 mod cycles;
 mod degrees;
 mod derived;
+mod diagnostics;
 mod embedding;
 mod harmonic;
 mod linear;
@@ -26,11 +27,14 @@ mod triangles;
 mod work;
 
 pub use components::Components;
-pub use cycles::four_cycles;
+pub use cycles::{Cycles, four_cycles};
 pub use degrees::DegreeCounts;
 pub use derived::subgraph;
+pub use diagnostics::Diagnostics;
 pub use embedding::{Embedding, MOST_DIMENSIONS};
 pub use harmonic::Propagation;
+#[doc(hidden)]
+pub use linear::dense::dot;
 pub use linear::spectrum::{Accuracy, Eigenproblem, Matrix, Spectrum};
 pub use mixing::Mixing;
 pub use partition::{Group, Partition, Quality};

@@ -69,35 +69,57 @@ mod tests {
     use super::*;
 
     proptest! {
-            #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 300, ..Default::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 300, ..Default::default() })]
 
-            #[test]
-            fn counts_match_brute_force(nodes in 1..90u32, ends in prop::collection::vec([0.0..1f64, 0.0..1f64], 0..1500), directed: bool) {
-                let pairs: Vec<_> = ends.iter().map(|ends| ends.map(|end| (end * end * f64::from(nodes)) as u32)).collect();
-                let mut joined = vec![0u128; nodes as usize];
-                pairs.iter().filter(|[a, b]| a != b).flat_map(|&[a, b]| [(a, b), (b, a)]).for_each(|(a, b)| joined[a as usize] |= 1 << b);
-                let (mut wedges, mut closed, mut opposite, mut reached) = (0, 0, 0, joined.clone());
-                for (a, b) in (0..nodes as usize).flat_map(|a| (0..a).map(move |b| (a, b))) {
-                    let shared = u64::from((joined[a] & joined[b]).count_ones());
-    opposite += shared * shared.saturating_sub(1) / 2;
-                    (wedges, closed) = (wedges + shared, closed + shared * (joined[a] >> b & 1) as u64);
-                }
-                for via in 0..nodes as usize {
-                    reached[via] |= 1 << via;
-                    let onward = reached[via];
-                    reached.iter_mut().filter(|set| **set >> via & 1 == 1).for_each(|set| *set |= onward);
-                }
-                let graph = Graph::from_pairs(nodes, vec![pairs], directed).unwrap().0;
-                let (stats, labels) = (Stats::of(&graph, &()).unwrap(), Components::of(&graph, &()).unwrap().labels);
-                prop_assert_eq!(2 * crate::four_cycles(&graph, &()).unwrap(), u128::from(opposite));
-    let mut padded = graph.clone();
-    padded.grow(9000);
-    prop_assert_eq!(2 * crate::four_cycles(&padded, &()).unwrap(), u128::from(opposite));
-                prop_assert_eq!((stats.wedges, 3 * stats.triangles), (wedges, closed));
-                prop_assert_eq!(stats.largest_component, reached.iter().map(|set| set.count_ones()).max().unwrap());
-                prop_assert!((0..nodes as usize).all(|a| (0..a).all(|b| (labels[a] == labels[b]) == (reached[a] == reached[b]))));
-            }
+        #[test]
+        fn counts_match_brute_force(
+            nodes in 1..90u32,
+            ends in prop::collection::vec([0.0..1f64, 0.0..1f64], 0..1500),
+            directed: bool,
+        ) {
+            let pairs = ends.iter().map(|ends| ends.map(|end| (end * end * f64::from(nodes)) as u32));
+            check_counts(nodes, pairs.collect(), directed);
         }
+    }
+
+    fn check_counts(nodes: u32, pairs: Vec<[u32; 2]>, directed: bool) {
+        let mut joined = vec![0u128; nodes as usize];
+        pairs
+            .iter()
+            .filter(|[a, b]| a != b)
+            .flat_map(|&[a, b]| [(a, b), (b, a)])
+            .for_each(|(a, b)| joined[a as usize] |= 1 << b);
+        let (mut wedges, mut closed, mut opposite, mut reached) = (0, 0, 0, joined.clone());
+        for (a, b) in (0..nodes as usize).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let shared = u64::from((joined[a] & joined[b]).count_ones());
+            opposite += shared * shared.saturating_sub(1) / 2;
+            (wedges, closed) = (wedges + shared, closed + shared * (joined[a] >> b & 1) as u64);
+        }
+        for via in 0..nodes as usize {
+            reached[via] |= 1 << via;
+            let onward = reached[via];
+            reached.iter_mut().filter(|set| **set >> via & 1 == 1).for_each(|set| *set |= onward);
+        }
+        let graph = Graph::from_pairs(nodes, vec![pairs], directed).unwrap().0;
+        let (stats, labels) =
+            (Stats::of(&graph, &()).unwrap(), Components::of(&graph, &()).unwrap().labels);
+        // Isolated nodes change the method.
+        for nodes in [nodes, 9000, 70_000] {
+            let mut padded = graph.clone();
+            padded.grow(nodes);
+            let cycles = crate::Cycles::of(&padded, &()).unwrap();
+            assert_eq!((3 * cycles.three, 2 * cycles.four), (closed, opposite.into()));
+        }
+        assert_eq!((stats.wedges, 3 * stats.triangles), (wedges, closed));
+        assert_eq!(
+            stats.largest_component,
+            reached.iter().map(|set| set.count_ones()).max().unwrap()
+        );
+        assert!(
+            (0..nodes as usize)
+                .all(|a| (0..a).all(|b| (labels[a] == labels[b]) == (reached[a] == reached[b])))
+        );
+    }
 
     #[test]
     fn degree_summaries_match_numpy() {

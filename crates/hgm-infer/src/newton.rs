@@ -1,6 +1,7 @@
 //! Maximises a smooth function of ln α and ln β.
 
 use hgm_core::{Monitor, Result};
+use rayon::prelude::*;
 
 pub type Vector = [f64; 2];
 pub type Matrix = [[f64; 2]; 2];
@@ -37,20 +38,18 @@ pub enum Optimum {
 
 /// Newton's method with steps of at most 1, halved until they go uphill.
 pub fn maximise(
-    f: impl Fn(Vector) -> Result<f64>,
+    f: impl Fn(Vector) -> Result<f64> + Sync,
     mut at: Vector,
     monitor: &dyn Monitor,
 ) -> Result<Optimum> {
     let f = |at| monitor.check().and_then(|()| f(at));
     let mut value = f(at)?;
     for _ in 0..200 {
-        let near = |da: f64, db: f64| f([at[0] + da * STEP, at[1] + db * STEP]);
         // The ridge runs along the diagonal, so the differences are taken along it and across.
-        let (along, across, mixed) = (
-            [near(1.0, 1.0)?, near(-1.0, -1.0)?],
-            [near(0.0, 1.0)?, near(0.0, -1.0)?],
-            [near(1.0, 0.0)?, near(-1.0, 0.0)?],
-        );
+        let near = [[1.0, 1.0], [-1.0, -1.0], [0.0, 1.0], [0.0, -1.0], [1.0, 0.0], [-1.0, 0.0]];
+        let near = near.par_iter().map(|[da, db]| f([at[0] + da * STEP, at[1] + db * STEP]));
+        let near: Vec<_> = near.collect::<Result<_>>()?;
+        let [along, across, mixed] = [0, 2, 4].map(|first| [near[first], near[first + 1]]);
         let bend = move |[up, down]: Vector| (2.0 * value - up - down) / (STEP * STEP);
         let slope = [along, across].map(|[up, down]| (up - down) / (2.0 * STEP));
         let (first, second, twist) =

@@ -1,13 +1,14 @@
 //! A Bayesian posterior for α and β, from the degree likelihood.
 
+use hgm_analysis::Diagnostics;
 use hgm_core::rng::CounterRng;
 use hgm_core::{Monitor, Result};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
+use crate::Fit;
 use crate::newton::Vector;
-use crate::{Fit, mean_and_variance};
 
 const CHAINS: u64 = 4;
 const WARM_UP: usize = 1000;
@@ -84,19 +85,15 @@ impl Posterior {
             all.sort_by(f64::total_cmp);
             [0.025, 0.5, 0.975].map(|share| all[(share * all.len() as f64) as usize])
         });
-        let halves = |axis: usize| {
-            chains
-                .iter()
-                .flat_map(|chain| chain.chunks(DRAWS / 2))
-                .map(|half| half.iter().map(|draw| draw[axis].ln()).collect())
-                .collect::<Vec<_>>()
-        };
-        let diagnostics = [0, 1].map(|axis| diagnose(&halves(axis)));
+        let diagnostics = [0, 1].map(|axis| {
+            let logs = |chain: &Vec<Vector>| chain.iter().map(|draw| draw[axis].ln()).collect();
+            Diagnostics::of(&Vec::from_iter(chains.iter().map(logs)))
+        });
         Ok(Self {
             medians: quantiles.map(|of| of[1]),
             intervals: quantiles.map(|of| [of[0], of[2]]),
-            r_hat: diagnostics.map(|of| of.0),
-            effective_size: diagnostics.map(|of| of.1),
+            r_hat: diagnostics.map(|of| of.r_hat),
+            effective_size: diagnostics.map(|of| of.effective_size),
             chains,
         })
     }
@@ -105,53 +102,5 @@ impl Posterior {
     pub fn has_converged(&self) -> bool {
         self.r_hat.iter().all(|&r_hat| r_hat < 1.02)
             && self.effective_size.iter().all(|&size| size > 400.0)
-    }
-}
-
-/// R-hat and the effective sample size, with autocorrelations summed in pairs while positive.
-fn diagnose(chains: &[Vec<f64>]) -> (f64, f64) {
-    let (count, len) = (chains.len() as f64, chains[0].len());
-    let moments: Vec<_> =
-        chains.iter().map(|chain| mean_and_variance(chain.iter().copied())).collect();
-    let within = moments.iter().map(|of| of.1).sum::<f64>() / count;
-    let pooled =
-        within * (1.0 - 1.0 / len as f64) + mean_and_variance(moments.iter().map(|of| of.0)).1;
-    let correlation = |lag: usize| {
-        let squares: f64 = chains
-            .iter()
-            .flat_map(|chain| chain.iter().zip(&chain[lag..]))
-            .map(|(a, b)| (a - b).powi(2))
-            .sum();
-        1.0 - squares / (count * (len - lag) as f64) / (2.0 * pooled)
-    };
-    let pairs = (0..len / 2 - 1).map(|pair| correlation(2 * pair) + correlation(2 * pair + 1));
-    (
-        (pooled / within).sqrt(),
-        count * len as f64 / (2.0 * pairs.take_while(|&sum| sum > 0.0).sum::<f64>() - 1.0).max(0.5),
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn diagnostics_know_a_slow_chain_and_a_stuck_one() {
-        // An autoregression with coefficient 0.8 is worth a ninth of its draws.
-        let chain = |index| {
-            let noise =
-                CounterRng::new(1, index).sample_iter::<f64, _>(StandardNormal).take(20_000);
-            noise
-                .scan(0.0, |state, noise| {
-                    *state = 0.8 * *state + noise;
-                    Some(*state)
-                })
-                .collect::<Vec<f64>>()
-        };
-        let mut chains: Vec<_> = (0..4).map(chain).collect();
-        let (r_hat, size) = diagnose(&chains);
-        assert!(r_hat < 1.005 && (size * 9.0 / 80_000.0 - 1.0).abs() < 0.15, "{r_hat} {size}");
-        chains[0].iter_mut().for_each(|draw| *draw += 2.0);
-        assert!(diagnose(&chains).0 > 1.1);
     }
 }

@@ -59,18 +59,17 @@ fn add_distances(
     monitor.begin(batches.iter().map(|batch| pieces.cost(batch.0)).sum());
     let total = std::sync::Mutex::new(sums);
     let search = |(lanes, sums): &mut (Lanes, Vec<Sums>), task: Range<usize>| {
-        monitor.check()?;
         let ((range, sources), first) = (batches[task.start], batches[task.start].0.start as usize);
         sums.clear();
         sums.resize(range.len(), Sums::default());
-        lanes.run(range, sources, |node, distance, count| {
+        lanes.run(range, sources, monitor, |node, distance, count| {
             let ([reached, total, squares], distance) =
                 (&mut sums[node - first], u64::from(distance));
             *reached += u64::from(count);
             *total += u64::from(count) * distance;
             *squares =
                 squares.saturating_add((u64::from(count) * distance).saturating_mul(distance));
-        });
+        })?;
         let mut total = total.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let pairs = total[first..].as_flattened_mut().iter_mut().zip(sums.as_flattened());
         pairs.for_each(|(total, &part)| *total = total.saturating_add(part));

@@ -20,9 +20,8 @@ mod random_paths;
 mod sampling;
 
 use hgm_core::{Error, Graph, Monitor, Result, memory};
+use rayon::prelude::*;
 pub use sampling::{CONFIDENCE, Estimate, Sampling};
-
-use crate::linear::update;
 
 /// A kind of centrality.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,10 +117,12 @@ impl Centrality {
         let mut columns = match measure {
             Measure::Degree => {
                 let mut degrees = memory::zeroed(graph.nodes() as usize)?;
-                update(&mut degrees, |node, degree| {
-                    *degree = f64::from(graph.neighbours(node as u32).len() as u32);
-                    []
-                });
+                let offsets = graph.csr().0;
+                let ends = offsets.par_iter().zip(&offsets[1..]).with_min_len(1 << 17);
+                degrees
+                    .par_iter_mut()
+                    .zip(ends)
+                    .for_each(|(degree, (start, end))| *degree = f64::from((end - start) as u32));
                 match graph.is_directed() {
                     true => vec![
                         ("in_degree", in_degrees(graph).into_iter().map(f64::from).collect()),

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use fearless_simd::{Level, dispatch};
 use hgm_core::rng::CounterRng;
 use hgm_core::simd::prefetch;
-use hgm_core::{Graph, Result, memory};
+use hgm_core::{Graph, Monitor, Result, memory};
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -109,9 +109,16 @@ impl<T: Real> Block<T> {
     }
 
     /// Becomes a·WA·`from` + b·`from` + c·itself, where W has `weights` on its diagonal.
-    pub fn recur(&mut self, graph: &Graph, weights: &[f64], from: &Self, [a, b, c]: [f64; 3]) {
+    pub fn recur(
+        &mut self,
+        graph: &Graph,
+        weights: &[f64],
+        from: &Self,
+        [a, b, c]: [f64; 3],
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let (level, panels, from) = (Level::new(), self.panels, from.all());
-        self.chunks_mut().for_each(|(first, rows)| {
+        self.chunks_mut().try_for_each(|(first, rows)| {
             dispatch!(level, _ => {
                 let (b, c) = (T::of(b), T::of(c));
                 for (node, row) in (first..).zip(rows.chunks_mut(panels)) {
@@ -126,11 +133,17 @@ impl<T: Real> Block<T> {
                     }
                 }
             });
-        });
+            monitor.check()
+        })
     }
 
     /// The inner products of its vectors with `other`'s, each node divided by its weight.
-    pub fn inner_products(&self, other: &Self, weights: &[f64]) -> Dense {
+    pub fn inner_products(
+        &self,
+        other: &Self,
+        weights: &[f64],
+        monitor: &dyn Monitor,
+    ) -> Result<Dense> {
         let (level, panels) = (Level::new(), self.panels);
         let width = panels * PANEL;
         let task = |(index, weights): (usize, &[f64])| {
@@ -139,6 +152,7 @@ impl<T: Real> Block<T> {
                 (vec![0.0; TILE * width], vec![[0.0; PANEL]; TILE * panels]);
             dispatch!(level, _ => {
                 for (tile, weights) in weights.chunks(TILE).enumerate() {
+                    monitor.check()?;
                     for (row, weight) in weights.iter().enumerate() {
                         let at = ((index * 8 * CHUNK) + tile * TILE + row) * panels;
                         widen(&self.all()[at..][..panels], 1.0 / weight, &mut left[row * width..]);
@@ -157,17 +171,18 @@ impl<T: Real> Block<T> {
                         }
                     }
                 }
-            });
-            sums
+                Ok(sums)
+            })
         };
-        let parts: Vec<_> = weights.par_chunks(8 * CHUNK).enumerate().map(task).collect();
+        let parts: Vec<_> =
+            weights.par_chunks(8 * CHUNK).enumerate().map(task).collect::<Result<_>>()?;
         let entry = |at: usize| parts.iter().map(|part| part.as_flattened()[at]).sum();
         let row = |row: usize| (row * width..).take(self.vectors).map(entry).collect();
-        (0..self.vectors).map(row).collect()
+        Ok((0..self.vectors).map(row).collect())
     }
 
     /// Replaces vector i by the combination of the vectors that `combinations[i]` gives.
-    pub fn mix(&mut self, combinations: &Dense) {
+    pub fn mix(&mut self, combinations: &Dense, monitor: &dyn Monitor) -> Result<()> {
         let (level, panels, vectors) = (Level::new(), self.panels, self.vectors);
         let width = panels * PANEL;
         let mut matrix = vec![[0.0; PANEL]; vectors * panels];
@@ -176,7 +191,7 @@ impl<T: Real> Block<T> {
                 matrix.as_flattened_mut()[from * width + to] = factor;
             }
         }
-        self.chunks_mut().for_each(|(_, rows)| {
+        self.chunks_mut().try_for_each(|(_, rows)| {
             let mut wide = vec![0.0; 2 * width];
             dispatch!(level, _ => {
                 for rows in rows.chunks_mut(2 * panels) {
@@ -192,7 +207,8 @@ impl<T: Real> Block<T> {
                     }
                 }
             });
-        });
+            monitor.check()
+        })
     }
 
     /// The length of each vector of `image` − `values`·itself, in the norm of the inner products.

@@ -4,12 +4,13 @@
 //! on the number of threads.
 
 mod block;
-mod dense;
+pub mod dense;
 pub mod gradients;
 pub mod lanczos;
 pub mod product;
 mod ratios;
 pub mod spectrum;
+mod subspace;
 
 use hgm_core::{Error, Monitor, Result};
 use rayon::prelude::*;

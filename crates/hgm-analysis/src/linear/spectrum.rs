@@ -5,11 +5,11 @@
 //! method with one vector, it finds every copy of a repeated eigenvalue, and one pass over the
 //! edges serves the whole block. Memory is two blocks.
 
-use hgm_core::{Error, Graph, Monitor, Result, memory};
-use rayon::prelude::*;
+use hgm_core::{Error, Graph, Monitor, Result};
 
-use super::block::{Block, PANEL, Real};
-use super::{Descent, dense, ratios};
+use super::block::{PANEL, Real};
+use super::subspace::{Filter, Subspace};
+use super::{Descent, ratios};
 
 /// A matrix of an undirected graph, with adjacency A and degrees D.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,21 +63,6 @@ pub struct Spectrum {
     /// Each node's entry of every vector, node by node. The vectors are orthonormal when node i
     /// has the weight dᵢ + τ, or 1 for the adjacency.
     pub rows: Vec<f64>,
-}
-
-/// Chebyshev's polynomial of some degree, moved so that it is within ±1 on `middle` ± `radius`.
-#[derive(Clone, Copy)]
-struct Filter {
-    middle: f64,
-    radius: f64,
-    degree: usize,
-}
-
-impl Filter {
-    /// The logarithm of what each degree multiplies an eigenvector by.
-    fn rate(&self, value: f64) -> f64 {
-        libm::acosh(((value - self.middle) / self.radius).abs().max(1.0))
-    }
 }
 
 impl Eigenproblem {
@@ -155,11 +140,11 @@ impl Eigenproblem {
         let (least, most) =
             (self.pairs.clamp(1, nodes), (self.pairs + self.optional).clamp(1, nodes));
         let vectors = (most + 3.max(most / 5)).next_multiple_of(PANEL).min(nodes);
-        let mut space = Subspace::<T>::new(graph, weights, vectors)?;
+        let mut space = Subspace::<T>::new(graph, weights, vectors, monitor)?;
         let mut descent = Descent::new("the eigensolver", monitor);
         let (mut filters, mut longest) = (Vec::<Filter>::new(), 6);
         loop {
-            let (values, residuals) = space.best_pairs(|value| self.size(value));
+            let (values, residuals) = space.best_pairs(|value| self.size(value))?;
             let (top, size) = (values[0], |index: usize| self.size(values[index]));
             let floor = self.floor.max(self.relative_floor * size(least - 1));
             let wanted = (least..most).find(|&index| size(index) < floor).unwrap_or(most);
@@ -212,111 +197,9 @@ impl Eigenproblem {
                     - filter.rate(edge.max(size(wanted.min(vectors - 1)))));
             let needed = (0..wanted).map(needed).fold(to_settle, f64::max);
             filter.degree = (needed + 1.5).clamp(2.0, longest as f64) as usize;
-            space.filter(filter, filter.rate(reach(0)), monitor)?;
+            space.filter(filter, filter.rate(reach(0)))?;
             filters.push(filter);
             longest = (2 * longest).min(1024);
         }
-    }
-}
-
-/// The block that is iterated, and a second for its image or its predecessor.
-struct Subspace<'a, T> {
-    graph: &'a Graph,
-    weights: &'a [f64],
-    block: Block<T>,
-    other: Block<T>,
-    draws: usize,
-}
-
-impl<'a, T: Real> Subspace<'a, T> {
-    fn new(graph: &'a Graph, weights: &'a [f64], vectors: usize) -> Result<Self> {
-        let mut block = Block::zeroed(weights.len(), vectors)?;
-        block.randomise(0..vectors, 0, weights);
-        // The degrees are near the leading vector, so the spectrum's extent is known at once.
-        block.for_each_row(|node, row| {
-            row[0] = T::of(graph.neighbours(node as u32).len() as f64 * weights[node]);
-        });
-        Ok(Self { graph, weights, block, other: Block::zeroed(weights.len(), vectors)?, draws: 0 })
-    }
-
-    /// Makes the block orthonormal, and takes the same combinations of the other if `both`. A
-    /// vector that has been lost is drawn anew, and then the result is false.
-    fn orthonormalise(&mut self, both: bool) -> bool {
-        let before = self.draws;
-        loop {
-            match dense::orthonormaliser(&self.block.inner_products(&self.block, self.weights)) {
-                Ok((combinations, least_left)) => {
-                    self.block.mix(&combinations);
-                    if both {
-                        self.other.mix(&combinations);
-                    }
-                    if both || least_left > 1e-3 || least_left.is_nan() {
-                        return self.draws == before;
-                    }
-                }
-                Err(lost) => {
-                    self.draws += 1;
-                    self.block.randomise(lost..lost + 1, self.draws, self.weights);
-                }
-            }
-        }
-    }
-
-    /// Turns the block into the best eigenvectors that it spans (Rayleigh and Ritz), ranked by
-    /// `size`, and returns their values and residuals.
-    fn best_pairs(&mut self, size: impl Fn(f64) -> f64) -> (Vec<f64>, Vec<f64>) {
-        self.orthonormalise(false);
-        self.other.recur(self.graph, self.weights, &self.block, [1.0, 0.0, 0.0]);
-        let mut pairs = dense::eigenpairs(self.block.inner_products(&self.other, self.weights));
-        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-        pairs[1..].sort_by(|a, b| size(b.0).total_cmp(&size(a.0)));
-        let (values, combinations): (Vec<_>, _) = pairs.into_iter().unzip();
-        self.block.mix(&combinations);
-        self.other.mix(&combinations);
-        let residuals = self.block.residuals(&self.other, &values, self.weights);
-        (values, residuals)
-    }
-
-    /// Applies `filter`, under which no vector grows faster than at `rate`.
-    fn filter(&mut self, filter: Filter, rate: f64, monitor: &dyn Monitor) -> Result<()> {
-        // Past this the leading vectors would drown the others in rounding.
-        const MOST_GROWTH: f64 = 12.0;
-        let (scale, shift) = (1.0 / filter.radius, -filter.middle / filter.radius);
-        let block = &self.block;
-        self.other.for_each_row(|node, image| {
-            for (image, &own) in image.iter_mut().zip(block.row(node)) {
-                *image = T::of(scale) * *image + T::of(shift) * own;
-            }
-        });
-        std::mem::swap(&mut self.block, &mut self.other);
-        let mut growth = rate;
-        for _ in 1..filter.degree {
-            monitor.check()?;
-            growth += rate;
-            // The recurrence is linear, so it carries on through a change of basis.
-            if growth > MOST_GROWTH {
-                growth = rate;
-                if !self.orthonormalise(true) {
-                    break;
-                }
-            }
-            self.other.recur(
-                self.graph,
-                self.weights,
-                &self.block,
-                [2.0 * scale, 2.0 * shift, -1.0],
-            );
-            std::mem::swap(&mut self.block, &mut self.other);
-        }
-        Ok(())
-    }
-
-    fn into_rows(self, vectors: usize) -> Result<Vec<f64>> {
-        drop(self.other);
-        let mut rows = memory::zeroed(self.weights.len() * vectors)?;
-        rows.par_chunks_mut(vectors).with_min_len(4096).enumerate().for_each(|(node, row)| {
-            row.iter_mut().zip(self.block.row(node)).for_each(|(to, &from)| *to = from.into());
-        });
-        Ok(rows)
     }
 }

@@ -7,7 +7,6 @@ use hgm_core::{Graph, Monitor, Result};
 use rayon::prelude::*;
 
 use super::{LANES, Lanes, Pieces, Search};
-use crate::Components;
 use crate::work::share;
 
 /// Up to this many sources are not worth a search together: the first is taken alone.
@@ -18,11 +17,7 @@ const FEW: usize = 8;
 /// Real networks take a few searches. At worst, where all nodes are alike, half of them are
 /// searched from.
 pub fn diameter(graph: &Graph, monitor: &dyn Monitor) -> Result<u32> {
-    let (graph, components) = (graph.undirected()?, Components::of(graph, monitor)?);
-    let mut hubs = vec![(0, 0); components.sizes.len()];
-    for ((degree, node), &label) in graph.degrees().zip(0..).zip(&components.labels) {
-        hubs[label as usize] = hubs[label as usize].max((degree, node));
-    }
+    let graph = graph.undirected()?;
     let mut bounds = Bounds {
         graph: &graph,
         pieces: None,
@@ -31,11 +26,15 @@ pub fn diameter(graph: &Graph, monitor: &dyn Monitor) -> Result<u32> {
         lower: vec![0; graph.nodes() as usize],
         upper: vec![u32::MAX; graph.nodes() as usize],
     };
-    for component in components.by_size() {
-        let size = components.sizes[component as usize];
-        if size - 1 > bounds.longest {
-            bounds.search.within_reach = size as usize;
-            bounds.settle(hubs[component as usize].1, monitor)?;
+    // The component of the largest hub is likely to rule the others out by their size.
+    let hub = graph.degrees().zip(0..).max().map(|hub| hub.1);
+    for node in hub.into_iter().chain(0..graph.nodes()) {
+        if bounds.upper[node as usize] == u32::MAX && !graph.neighbours(node).is_empty() {
+            monitor.check()?;
+            bounds.search_from(node);
+            if bounds.search.order.len() as u32 - 1 > bounds.longest {
+                bounds.settle(monitor)?;
+            }
         }
     }
     Ok(bounds.longest)
@@ -54,8 +53,8 @@ struct Bounds<'a> {
 }
 
 impl Bounds<'_> {
-    /// Raises `longest` to the diameter of `hub`'s component, if that is larger.
-    fn settle(&mut self, hub: u32, monitor: &dyn Monitor) -> Result<()> {
+    /// Raises `longest` to the diameter of the component that was just searched, if that is larger.
+    fn settle(&mut self, monitor: &dyn Monitor) -> Result<()> {
         let degree = |node: u32| self.graph.neighbours(node).len();
         // The nodes that may be an end of a longer path, each with its distance from a centre.
         // Two nodes within half of `longest` of one centre can't be both ends.
@@ -65,7 +64,7 @@ impl Bounds<'_> {
             let members = self.search.order.iter().copied().filter(|_| round > 0);
             let centre =
                 members.min_by_key(|&node| (self.lower[node as usize], Reverse(degree(node))));
-            self.search_from(centre.unwrap_or(hub));
+            centre.into_iter().for_each(|centre| self.search_from(centre));
             let placed = |&node: &u32| (node, self.search.distances[node as usize]);
             let mut outer: Vec<_> = self.search.order.iter().rev().map(placed).collect();
             self.search_from(outer[0].0);
@@ -86,7 +85,7 @@ impl Bounds<'_> {
             if sources.len() <= FEW {
                 self.search_from(sources[0]);
             } else {
-                let eccentricities = self.eccentricities(&sources)?;
+                let eccentricities = self.eccentricities(&sources, monitor)?;
                 self.spread(sources.into_iter().zip(eccentricities).collect());
             }
             self.prune(&mut open);
@@ -103,7 +102,7 @@ impl Bounds<'_> {
     }
 
     fn search_from(&mut self, source: u32) {
-        let reach = self.search.clear().run(self.graph, source, |_| true);
+        let reach = self.search.span(self.graph, source);
         self.longest = self.longest.max(reach);
         for node in self.search.order.iter().map(|&node| node as usize) {
             let distance = self.search.distances[node];
@@ -132,7 +131,7 @@ impl Bounds<'_> {
         sources
     }
 
-    fn eccentricities(&mut self, sources: &[u32]) -> Result<Vec<u32>> {
+    fn eccentricities(&mut self, sources: &[u32], monitor: &dyn Monitor) -> Result<Vec<u32>> {
         let (pieces, places) = match &mut self.pieces {
             Some(laid_out) => laid_out,
             none => {
@@ -150,7 +149,7 @@ impl Bounds<'_> {
         let range = pieces.ranges.iter().find(|range| range.contains(&sources[0]));
         let range = range.expect("an open node has edges");
         let search = |(lanes, found): &mut (Lanes, Vec<_>), batch: Range<usize>| {
-            lanes.run(range, &sources[batch.clone()], |_, _, _| {});
+            lanes.run(range, &sources[batch.clone()], monitor, |_, _, _| {})?;
             let reach = |lane| lanes.levels.partition_point(|level| level.contains(lane)) as u32;
             found.extend(batch.enumerate().map(|(lane, index)| (index, reach(lane))));
             Ok(())

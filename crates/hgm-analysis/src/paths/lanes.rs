@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 use hgm_core::simd::prefetch;
+use hgm_core::{Monitor, Result};
 
 use super::Pieces;
 
@@ -69,8 +70,9 @@ impl<'a> Lanes<'a> {
         &mut self,
         range: &Range<u32>,
         sources: &[u32],
+        monitor: &dyn Monitor,
         mut visit: impl FnMut(usize, u32, u32),
-    ) {
+    ) -> Result<()> {
         let (out, into) = (&self.pieces.graph, self.pieces.incoming());
         let (seen, mut last, mut next) =
             (&mut self.seen[..], &mut self.last[..], &mut self.next[..]);
@@ -86,7 +88,7 @@ impl<'a> Lanes<'a> {
         self.levels.clear();
         // The arcs into nodes that some source has yet to reach.
         let mut open_arcs = self.pieces.arcs(range) as usize;
-        dispatch!(Level::new(), _ => while !active.is_empty() {
+        dispatch!(Level::new(), _ => while !active.is_empty() && !monitor.is_cancelled() {
             let arcs: usize = active.iter().map(|&node| out.neighbours(node).len()).sum();
             if 4 * arcs < open_arcs + range.len() {
                 for &node in &active {
@@ -134,5 +136,6 @@ impl<'a> Lanes<'a> {
             std::mem::swap(&mut active, &mut found);
             std::mem::swap(&mut last, &mut next);
         });
+        monitor.check()
     }
 }

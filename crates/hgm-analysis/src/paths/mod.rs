@@ -62,6 +62,49 @@ impl Search {
         }
         self.order.last().map_or(0, |&last| self.distances[last as usize])
     }
+
+    /// Starts afresh from `source` in an undirected graph, and returns the last distance.
+    ///
+    /// Once a level has many arcs, it is quicker for each other node to look for one neighbour in it.
+    pub fn span(&mut self, graph: &Graph, source: u32) -> u32 {
+        let Self { distances, order, .. } = self.clear();
+        let (mut start, mut unread) = (0, graph.csr().1.len());
+        distances[source as usize] = 0;
+        order.push(source);
+        for distance in 0.. {
+            let level = start..order.len();
+            let arcs: usize =
+                order[level.clone()].iter().map(|&node| graph.neighbours(node).len()).sum();
+            (start, unread) = (level.end, unread - arcs);
+            if arcs > distances.len() / 2 + unread / 6 {
+                let (offsets, neighbours) = graph.csr();
+                for node in 0..graph.nodes() {
+                    prefetch(neighbours, offsets[node as usize] as usize + 256);
+                    let is_in_level = |&other: &u32| distances[other as usize] == distance;
+                    if distances[node as usize] == FAR
+                        && graph.neighbours(node).iter().any(is_in_level)
+                    {
+                        distances[node as usize] = distance + 1;
+                        order.push(node);
+                    }
+                }
+            } else {
+                for next in level {
+                    fetch_rows(graph, &order[next..]);
+                    for &other in graph.neighbours(order[next]) {
+                        if distances[other as usize] == FAR {
+                            distances[other as usize] = distance + 1;
+                            order.push(other);
+                        }
+                    }
+                }
+            }
+            if order.len() == start {
+                return distance;
+            }
+        }
+        unreachable!("a search runs out of nodes")
+    }
 }
 
 /// Two steps ahead of need: where the neighbours of a later node of `queue` start, then those.

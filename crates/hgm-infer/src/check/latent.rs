@@ -30,14 +30,14 @@ impl Check {
             wedges: theory.wedges,
             per_edge: 30.0,
         };
-        let pmf = likelihood.pmf(at)?;
+        let pmf = fit.pmf()?.unwrap_or_default();
         let mut scores = likelihood.scores(at, pmf.len())?;
         if fit.peak == Err(Failure::TooEven) {
             // The spread of θ is at its limit, so it was not fitted to the network.
             scores.fill([0.0; 2]);
         }
         let measure =
-            |graph: &Graph| measure(graph, fit.degrees.is_complete(), &pmf, &scores, monitor);
+            |graph: &Graph| measure(graph, fit.degrees.is_complete(), pmf, &scores, monitor);
         let replicate = |seed| measure(&Cpu::new().graph(&model.plan(seed, part)?, part)?);
         Self::against(measure(&*graph.undirected()?)?, replicate, size, replicates, seed, monitor)
     }

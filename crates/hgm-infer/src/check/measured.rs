@@ -1,6 +1,6 @@
 //! What is measured of the network and of each replicate.
 
-use hgm_analysis::{DegreeCounts, Mixing, four_cycles, triangles};
+use hgm_analysis::{Cycles, DegreeCounts, Mixing};
 use hgm_core::{Graph, Monitor, Result};
 
 pub(super) struct Measured {
@@ -14,11 +14,8 @@ pub(super) struct Measured {
 impl Measured {
     /// The statistics that degrees do not decide.
     pub fn of(graph: &Graph, counts: &DegreeCounts, monitor: &dyn Monitor) -> Result<Self> {
-        let (triangles, cycles, mixing) = (
-            triangles(graph, monitor)? as f64,
-            four_cycles(graph, monitor)? as f64,
-            Mixing::of(graph)?,
-        );
+        let (short, mixing) = (Cycles::of(graph, monitor)?, Mixing::of(graph)?);
+        let (triangles, cycles) = (short.three as f64, short.four as f64);
         // The densities of paths of two and three edges, and of 4-cycles, over ordered nodes.
         let n = f64::from(graph.nodes());
         let (triples, fours) = (n * (n - 1.0) * (n - 2.0), n * (n - 1.0) * (n - 2.0) * (n - 3.0));

@@ -18,9 +18,10 @@ mod shares;
 mod suggestion;
 
 pub use agreement::Agreement;
-use hgm_analysis::{Cut, Partition, subgraph};
+use hgm_analysis::{Cut, Partition};
 use hgm_core::{Graph, Monitor, Result};
 pub use method::Method;
+use shares::Share;
 
 /// The most communities that can be asked for.
 pub const MOST_COMMUNITIES: u32 = 256;
@@ -59,8 +60,7 @@ impl Communities {
         };
         let (mut labels, mut k) = (vec![None; graph.nodes() as usize], 0);
         for share in &shares {
-            let part = subgraph(&graph, &share.members)?;
-            let found = divide(&part, share.communities as usize, method, seed, monitor)?;
+            let found = divide(share, method, seed, monitor)?;
             for (&node, label) in share.members.iter().zip(found) {
                 labels[node as usize] = Some(k + label);
             }
@@ -80,19 +80,15 @@ impl Communities {
     /// networks have many weak ones, so the suggestion is the number, up to that count, after which
     /// the eigenvalues fall the most. It is raised if that leaves much of the modularity unfound.
     pub fn suggest(graph: &Graph, monitor: &dyn Monitor) -> Result<u32> {
-        let shares = shares::suggested(&*graph.undirected()?, monitor)?;
+        let graph = graph.undirected()?;
+        let shares = shares::suggested(&graph, monitor)?;
         Ok(shares.iter().map(|share| share.communities).sum())
     }
 }
 
-/// The labels of `k` communities in a connected graph.
-fn divide(
-    graph: &Graph,
-    k: usize,
-    method: Method,
-    seed: u64,
-    monitor: &dyn Monitor,
-) -> Result<Vec<u32>> {
+/// The labels of one component's communities.
+fn divide(share: &Share, method: Method, seed: u64, monitor: &dyn Monitor) -> Result<Vec<u32>> {
+    let (graph, k) = (&*share.graph, share.communities as usize);
     if k == 1 || method == Method::Sweep {
         let mut labels = vec![0; graph.nodes() as usize];
         if k > 1 {
@@ -101,6 +97,10 @@ fn divide(
         return Ok(labels);
     }
     let problem = method.eigenproblem(graph, k);
-    let (points, dimensions) = method.points(&problem, &problem.solve(graph, monitor)?, k);
-    kmeans::cluster(&points, dimensions, k, seed, monitor)
+    let (points, dimensions) = match share.spectrum.as_ref().filter(|_| method == Method::Spectral)
+    {
+        Some(spectrum) => method.points(&problem, spectrum, k),
+        None => method.points(&problem, &problem.solve(graph, monitor)?, k),
+    };
+    kmeans::cluster(&points, dimensions, k, kmeans::Effort::Full, seed, monitor)
 }

@@ -11,8 +11,9 @@ const STAGES: [usize; 3] = [13, 52, 200];
 /// A suggestion must reach this share of the best modularity that more communities give.
 const ENOUGH: f64 = 0.85;
 
-/// Looks at ever more eigenvalues, until one does not stand out from chance.
-pub fn of(graph: &Graph, monitor: &dyn Monitor) -> Result<u32> {
+/// Looks at ever more eigenvalues, until one does not stand out from chance. It also returns
+/// their vectors, if they are all that the spectral method needs for that number.
+pub fn of(graph: &Graph, monitor: &dyn Monitor) -> Result<(u32, Option<Spectrum>)> {
     let usual = Method::Spectral.eigenproblem(graph, 1);
     let solve = |most: usize| {
         Eigenproblem { optional: most - 1, relative_floor: 0.0, ..usual }.solve(graph, monitor)
@@ -31,7 +32,8 @@ pub fn of(graph: &Graph, monitor: &dyn Monitor) -> Result<u32> {
     values.extend(spectrum.next_value.filter(|_| count < most));
     let gap = |k: &usize| values[k - 1] - values[*k];
     let k = (2..values.len()).rev().max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(1);
-    Ok(raised(graph, &spectrum, k, monitor)? as u32)
+    let k = raised(graph, &spectrum, k, monitor)?;
+    Ok((k as u32, (k < most).then_some(spectrum)))
 }
 
 /// The least of `k`, half as many again, and so on, that has enough modularity.
@@ -43,7 +45,9 @@ fn raised(graph: &Graph, spectrum: &Spectrum, k: usize, monitor: &dyn Monitor) -
     let problem = Method::Spectral.eigenproblem(graph, k);
     let modularity = |k: usize| {
         let (points, dimensions) = Method::Spectral.points(&problem, spectrum, k);
-        let partition = kmeans::cluster(&points, dimensions, k, 0, monitor)?.into_iter().collect();
+        let partition = kmeans::cluster(&points, dimensions, k, kmeans::Effort::Rough, 0, monitor)?
+            .into_iter()
+            .collect();
         Ok((k, Quality::of(graph, &partition)?.modularity.unwrap_or(0.0)))
     };
     let ladder = std::iter::successors(Some(k), |&k| (k < last).then(|| last.min(k + k / 2)));
