@@ -196,6 +196,12 @@ fn arcs_on_four_nodes() {
 }
 
 #[test]
+fn arcs_that_are_proposed_by_their_attributes() {
+    let formula = "edges + mutual + ttriple + nodeocov('age') + nodematch('team')";
+    Family::new(formula, 4, true, |_| ()).check_law(&[-1.0, 0.8, 0.2, 0.7, 1.5], Proposal::Mixed);
+}
+
+#[test]
 fn independent_dyads_are_exact() {
     let family = Family::new(
         "edges + nodecov('age') + absdiff('age') + nodematch('team')",

@@ -78,6 +78,26 @@ fn a_dependent_model_is_recovered_from_a_sample_of_its_pairs() {
     assert_recovers(&full, &pseudo);
 }
 
+/// A large chain draws its steps in batches. With 0 for `gwesp`, its law is known.
+#[test]
+fn a_large_chain_has_the_exact_means() {
+    let formula = "edges + nodematch('team') + gwesp(0.25, fixed=TRUE)";
+    let model = Model::new(formula, &nodes(9000, false)).unwrap();
+    let mut options = SampleOptions::default();
+    // About 170 edges, so that a batch changes their number by a good share.
+    (options.count, options.burn_in, options.interval) = (2000, Some(20_000), Some(4000));
+    let sampler = Sampler::new(&model, &[-13.0, 1.2, 0.0], &options, 1).unwrap();
+    let drawn = sampler.run(&()).unwrap().statistics;
+    let (within, between) = (3.0 * 3000.0 * 2999.0 / 2.0, 3.0 * 3000.0 * 3000.0);
+    let z = |count: fn(&Vec<f64>) -> f64, pairs: f64, odds: f64| {
+        let mean = 2000.0 * pairs / (1.0 + (-odds).exp());
+        (drawn.iter().map(count).sum::<f64>() - mean).abs() / mean.sqrt()
+    };
+    // Together these have a false-alarm rate of about 10⁻⁴.
+    assert!(z(|one| one[1], within, -11.8) < 4.0 && z(|one| one[0] - one[1], between, -13.0) < 4.0);
+    assert!(z(|one| one[1], within, -11.78) > 4.0);
+}
+
 #[test]
 fn results_depend_on_the_seed_and_not_on_the_threads() {
     let run = |threads, seed| {

@@ -1,43 +1,26 @@
 //! Metropolis–Hastings chains over graphs.
-//!
-//! A step toggles one pair. *Tie/no-tie* takes an edge half of the time and any possible pair
-//! otherwise, so that a sparse graph's edges come up at all. A *local* step takes the ends of a
-//! two-path, or the reverse of an arc, whose chance of coming up changes only with the number of
-//! edges. Each kind of step keeps the law by itself, and so does their mixture.
 
 use hgm_core::{Monitor, Result};
-use rand::{Rng as _, RngExt};
+use rand::RngExt;
 use rand_distr::Exp1;
 use rayon::prelude::*;
 
+use crate::births::Births;
 use crate::changes::Changes;
 use crate::classes::Odds;
+use crate::picks::{self, CYCLE, Pick, Picker};
 use crate::state::{State, Surroundings};
-use crate::{Draws, Model, Purpose, Rng, below};
+use crate::{Draws, Model, Proposal, Purpose, Rng};
 
 /// The proposals between two looks at the monitor.
-const STRETCH: u64 = 1 << 14;
-/// The steps in which each kind has one turn.
-const CYCLE: u64 = 64;
-
-/// How a chain picks the pair to toggle.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Proposal {
-    /// Tie/no-tie, mixed with the ends of two-paths if a term counts triangles, and with the
-    /// reverses of arcs if there is `mutual`.
-    #[default]
-    Mixed,
-    /// Tie/no-tie alone.
-    TieNoTie,
-}
+const STRETCH: u64 = 1 << 12;
 
 /// The logarithms of the Hastings ratios for adding an edge to `edges` others.
 #[derive(Clone, Copy)]
 struct Ratios {
     edges: usize,
-    /// For tie/no-tie, and for a local step.
-    logs: [f64; 2],
+    /// For tie/no-tie, for a local step, and for a weighted pair before its rarity.
+    logs: [f64; 3],
 }
 
 /// Aligned so that chains on different cores share no cache line.
@@ -50,8 +33,7 @@ pub struct Chain<'a> {
     pub proposals: u64,
     rng: Rng,
     around: Surroundings,
-    /// Of the steps of a cycle, how many are two-paths, and how many are local.
-    shares: [u64; 2],
+    proposal: Proposal,
     ratios: Box<[Ratios; 1024]>,
 }
 
@@ -59,6 +41,7 @@ pub struct Chain<'a> {
 pub struct Course<'a> {
     coefficients: &'a [f64],
     odds: Option<Odds>,
+    births: Option<Births>,
     most_edges: usize,
     monitor: &'a dyn Monitor,
 }
@@ -70,7 +53,12 @@ impl<'a> Course<'a> {
         most_edges: usize,
         monitor: &'a dyn Monitor,
     ) -> Self {
-        Self { coefficients, odds: Odds::of(model, coefficients), most_edges, monitor }
+        let odds = Odds::of(model, coefficients);
+        let births = odds
+            .as_ref()
+            .filter(|_| !model.pairs.is_restricted())
+            .and_then(|odds| Births::new(odds, model.is_directed()));
+        Self { coefficients, odds, births, most_edges, monitor }
     }
 }
 
@@ -90,9 +78,6 @@ impl Timing {
 
 impl<'a> Chain<'a> {
     pub fn new(model: &'a Model, start: &(State, Vec<f64>), proposal: Proposal, rng: Rng) -> Self {
-        let share =
-            |helps: bool, share| if helps && proposal == Proposal::Mixed { share } else { 0 };
-        let two_paths = share(model.reads_two_paths, 24);
         Self {
             model,
             state: start.0.clone(),
@@ -100,8 +85,8 @@ impl<'a> Chain<'a> {
             proposals: 0,
             around: Surroundings::default(),
             rng,
-            shares: [two_paths, two_paths + share(model.mutual.is_some(), 8)],
-            ratios: Box::new([Ratios { edges: usize::MAX, logs: [0.0; 2] }; 1024]),
+            proposal,
+            ratios: Box::new([Ratios { edges: usize::MAX, logs: [0.0; 3] }; 1024]),
         }
     }
 
@@ -112,15 +97,39 @@ impl<'a> Chain<'a> {
     /// Makes `steps` proposals. It stops, and returns false, once the graph has too many edges.
     pub fn run(&mut self, course: &Course, steps: u64) -> Result<bool> {
         // Over a long run, it is quicker to look the independent terms up and count them after.
-        let odds = course.odds.as_ref().filter(|_| steps > self.state.edges() as u64);
+        let is_long = steps > self.state.edges() as u64;
+        let odds = course.odds.as_ref().filter(|_| is_long);
+        let picker = Picker::new(self.model, self.proposal, course.births.as_ref());
         let (mut changes, mut left) = (Changes::default(), steps);
         while left > 0 {
             course.monitor.check()?;
             let stretch = left.min(STRETCH);
-            for _ in 0..stretch {
-                self.step(course.coefficients, odds, &mut changes);
-                if self.state.edges() > course.most_edges {
-                    return Ok(false);
+            if self.state.is_large() {
+                for done in (0..stretch as usize).step_by(CYCLE) {
+                    let picks =
+                        &mut [Pick::Pair(None); CYCLE][..CYCLE.min(stretch as usize - done)];
+                    for (ahead, pick) in picks.iter_mut().enumerate() {
+                        *pick = picker.pick(
+                            self.proposals + ahead as u64,
+                            self.state.edges() + ahead,
+                            &mut self.rng,
+                        );
+                    }
+                    picks::fetch(picks, &self.state);
+                    picks
+                        .iter()
+                        .for_each(|&pick| self.step(course, &picker, pick, odds, &mut changes));
+                    if self.state.edges() > course.most_edges {
+                        return Ok(false);
+                    }
+                }
+            } else {
+                for _ in 0..stretch {
+                    let pick = picker.pick(self.proposals, self.state.edges(), &mut self.rng);
+                    self.step(course, &picker, pick, odds, &mut changes);
+                    if self.state.edges() > course.most_edges {
+                        return Ok(false);
+                    }
                 }
             }
             left -= stretch;
@@ -140,48 +149,41 @@ impl<'a> Chain<'a> {
     }
 
     #[inline(always)]
-    fn step(&mut self, coefficients: &[f64], odds: Option<&Odds>, changes: &mut Changes) {
+    fn step(
+        &mut self,
+        course: &Course,
+        picker: &Picker,
+        pick: Pick,
+        odds: Option<&Odds>,
+        changes: &mut Changes,
+    ) {
         let Self { model, state, around, rng, .. } = self;
-        // The kinds of step take turns in runs, which the processor can foresee.
         self.proposals += 1;
-        let (turn, edges) = (self.proposals % CYCLE, state.edges());
-        let is_local = turn < self.shares[1];
-        let (ends, found) = if !is_local && rng.next_u64() >> 63 == 0 {
-            let Some(ends) = model.pairs.pick(rng) else { return };
-            (ends, state.find(ends))
-        } else if edges == 0 {
-            return;
-        } else if !is_local {
-            let edge = below(rng, edges as u64) as u32;
-            (state.ends(edge), Some(edge))
-        } else {
-            let ends = if turn < self.shares[0] {
-                state.any_two_path(rng)
-            } else {
-                Some(state.any_arc(rng)).map(|[tail, head]| [head, tail])
-            };
-            let Some(ends) = ends.filter(|&ends| model.pairs.allow(ends)) else { return };
-            (ends, state.find(ends))
-        };
+        let Some((ends, found)) = picker.pair(pick, state, rng) else { return };
         changes.entries.clear();
         let known = odds.map_or_else(
             || {
                 model.independent_change(ends, changes);
                 0.0
             },
-            |odds| odds.get(ends),
+            |odds| odds.table[odds.cell(ends)],
         );
         model.add_dependent_change(state, ends, found.is_some(), around, changes);
 
-        let others = edges - usize::from(found.is_some());
+        let others = state.edges() - usize::from(found.is_some());
         let ratios = &mut self.ratios[others % 1024];
         if ratios.edges != others {
-            let excesses = [model.pairs.candidates as f64, -1.0];
-            let logs = excesses.map(|excess| libm::log1p(excess / (others + 1) as f64));
+            let (pairs, edges) = (model.pairs.candidates as f64, (others + 1) as f64);
+            let logs = [libm::log1p(pairs / edges), libm::log1p(-1.0 / edges), -libm::log(edges)];
             *ratios = Ratios { edges: others, logs };
         }
+        let ratio = match (pick, picker.births.zip(course.odds.as_ref())) {
+            (Pick::TwoPath(..) | Pick::Reverse(_), _) => ratios.logs[1],
+            (_, Some((births, odds))) => ratios.logs[2] + births.rarities[odds.cell(ends)],
+            (_, None) => ratios.logs[0],
+        };
         let sign = [1.0, -1.0][usize::from(found.is_some())];
-        let energy = known + changes.energy(coefficients) + ratios.logs[usize::from(is_local)];
+        let energy = known + changes.energy(course.coefficients) + ratio;
         if sign * energy + rng.sample::<f64, _>(Exp1) > 0.0 {
             changes.apply(sign, &mut self.statistics);
             match found {

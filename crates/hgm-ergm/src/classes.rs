@@ -19,9 +19,9 @@ pub struct Classes {
 
 /// What the independent terms add to the log odds of an edge, for each two classes.
 pub struct Odds {
-    codes: Vec<u8>,
-    classes: usize,
-    table: Vec<f64>,
+    pub codes: Vec<u8>,
+    pub classes: usize,
+    pub table: Vec<f64>,
 }
 
 impl Classes {
@@ -65,9 +65,10 @@ impl Odds {
         })
     }
 
+    /// An edge's place in the table.
     #[inline]
-    pub fn get(&self, edge: Pair) -> f64 {
+    pub fn cell(&self, edge: Pair) -> usize {
         let [tail, head] = edge.map(|node| usize::from(self.codes[node as usize]));
-        self.table[tail * self.classes + head]
+        tail * self.classes + head
     }
 }

@@ -77,11 +77,12 @@ impl Goodness {
         let sources = graph.nodes().min(64 * batches as u32);
         let tallies = Mutex::new(Vec::new());
         let keep = |_, graph: Graph| {
-            let tally = tally(&graph, sources);
+            let tally = tally(&graph, sources, monitor)?;
             tallies.lock().map(|mut all| all.push(tally)).map_err(|_| Error::Cancelled)
         };
         sampler.run_with(keep, monitor)?;
-        let (tallies, observed) = (tallies.into_inner().unwrap_or_default(), tally(graph, sources));
+        let (tallies, observed) =
+            (tallies.into_inner().unwrap_or_default(), tally(graph, sources, monitor)?);
 
         let mut kinds =
             vec![("degree", "nodes"), ("shared partners", "edges"), ("distance", "pairs")];
@@ -136,10 +137,13 @@ fn histogram(values: impl Iterator<Item = usize>) -> Vec<f64> {
 }
 
 /// A graph's distributions, in the order of their names.
-fn tally(graph: &Graph, sources: u32) -> Vec<Vec<f64>> {
+fn tally(graph: &Graph, sources: u32, monitor: &dyn Monitor) -> Result<Vec<Vec<f64>>> {
     let (mut state, mut around) =
         (State::new(graph.nodes(), graph.is_directed()), Surroundings::default());
     for (i, j) in graph.pairs() {
+        if state.edges().is_multiple_of(1024) {
+            monitor.check()?;
+        }
         state.survey([i, j], &mut around);
         state.add([i, j], &around);
     }
@@ -149,7 +153,7 @@ fn tally(graph: &Graph, sources: u32) -> Vec<Vec<f64>> {
         histogram(state.partners().map(|count| count as usize)),
         distances(graph, sources),
     ]);
-    all
+    Ok(all)
 }
 
 /// The pairs at each distance, with those that have no path at 0. Each bit of a word runs one

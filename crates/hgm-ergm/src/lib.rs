@@ -16,6 +16,7 @@
 //! # Ok::<(), hgm_ergm::FitError>(())
 //! ```
 
+mod births;
 mod chain;
 mod changes;
 mod classes;
@@ -25,21 +26,24 @@ mod fit;
 mod formula;
 mod goodness;
 mod linear;
+mod list;
 mod model;
 mod nodes;
 mod pairs;
+mod picks;
 mod sample;
 mod state;
 mod terms;
 mod traps;
 
-pub use chain::Proposal;
-pub use draws::{Diagnostics, Draws};
+pub use draws::Draws;
 pub use fit::{Coefficient, Fit, FitError, FitOptions, Method, Simulation};
 pub use goodness::{Distribution, Goodness, Share};
+pub use hgm_analysis::Diagnostics;
 pub use model::{Model, TermSummary};
 pub use nodes::Nodes;
 pub use pairs::Restriction;
+pub use picks::Proposal;
 pub use sample::{Sample, SampleOptions, Sampler, Schedule};
 pub use traps::Fitted;
 
@@ -66,7 +70,13 @@ fn rng(seed: u64, purpose: Purpose, index: u64) -> Rng {
 /// A whole number below `bound`, uniform to a relative `bound` / 2⁶⁴.
 #[inline]
 fn below(rng: &mut Rng, bound: u64) -> u64 {
-    ((u128::from(rand::Rng::next_u64(rng)) * u128::from(bound)) >> 64) as u64
+    scaled(rand::Rng::next_u64(rng), bound)
+}
+
+/// The same, from bits that have been drawn.
+#[inline]
+fn scaled(bits: u64, bound: u64) -> u64 {
+    ((u128::from(bits) * u128::from(bound)) >> 64) as u64
 }
 
 /// `a`, `a and b`, or `a, b and c`. A long list is cut short.

@@ -2,17 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+pub use hgm_analysis::dot;
 use rayon::prelude::*;
-
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let len = a.len().min(b.len());
-    let ((a, a_rest), (b, b_rest)) = (a[..len].as_chunks::<8>(), b[..len].as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
-    }
-    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
-}
 
 /// Adds `times` × `step` to `sum`.
 pub fn add(sum: &mut [f64], times: f64, step: &[f64]) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use hgm_core::{Error, Graph, Pair, Result};
+use hgm_core::{Error, Graph, Monitor, Pair, Result};
 
 use crate::changes::{Changes, NEVER};
 use crate::pairs::Pairs;
@@ -225,9 +225,13 @@ impl Model {
 
     /// The statistics of a graph on the model's nodes.
     pub fn statistics(&self, graph: &Graph) -> Result<Vec<f64>> {
+        self.count(graph, &())
+    }
+
+    pub(crate) fn count(&self, graph: &Graph, monitor: &dyn Monitor) -> Result<Vec<f64>> {
         self.admit(graph)?;
         if !self.is_dyad_independent() {
-            return Ok(self.load(graph.pairs().map(Pair::from)).1);
+            return Ok(self.load(graph.pairs(), monitor)?.1);
         }
         let (mut statistics, mut changes) = (vec![0.0; self.width()], Changes::default());
         for (i, j) in graph.pairs() {
@@ -247,7 +251,7 @@ impl Model {
         if edge[0] == edge[1] || edge[0].max(edge[1]) >= self.nodes() {
             return Err(Error::parameter("edge", format!("{edge:?}"), "two different nodes"));
         }
-        let (state, mut statistics) = self.load(graph.pairs().map(Pair::from));
+        let (state, mut statistics) = self.load(graph.pairs(), &())?;
         let (mut around, mut changes) = Default::default();
         self.change(&state, edge, state.find(edge).is_some(), &mut around, &mut changes);
         statistics.fill(0.0);
@@ -343,35 +347,42 @@ impl Model {
     }
 
     /// The graph with these distinct edges, and its statistics.
-    pub(crate) fn load(&self, edges: impl IntoIterator<Item = Pair>) -> (State, Vec<f64>) {
+    pub(crate) fn load(
+        &self,
+        edges: impl IntoIterator<Item: Into<Pair>>,
+        monitor: &dyn Monitor,
+    ) -> Result<(State, Vec<f64>)> {
         let mut state = State::new(self.nodes(), self.is_directed());
         let (mut statistics, mut around, mut changes) =
             (vec![0.0; self.width()], Surroundings::default(), Changes::default());
         for (own, term) in &self.dependent {
             term.on_empty(self.nodes(), &mut statistics[own.clone()]);
         }
-        for edge in edges {
+        for edge in edges.into_iter().map(Into::into) {
+            if state.edges().is_multiple_of(1024) {
+                monitor.check()?;
+            }
             self.change(&state, edge, false, &mut around, &mut changes);
             changes.apply(1.0, &mut statistics);
             state.add(edge, &around);
         }
-        (state, statistics)
+        Ok((state, statistics))
     }
 
     /// The graph with every possible edge, and its statistics.
-    pub(crate) fn load_complete(&self) -> (State, Vec<f64>) {
+    pub(crate) fn load_complete(&self, monitor: &dyn Monitor) -> Result<(State, Vec<f64>)> {
         let mut edges = Vec::new();
         self.pairs.for_each(|edge| edges.push(edge));
-        self.load(edges)
+        self.load(edges, monitor)
     }
 
     /// The statistics of the graph with every possible edge. Those of independent terms come from
     /// a sample of a large one. A large one that is restricted has no closed form.
-    pub(crate) fn complete_statistics(&self) -> Option<Vec<f64>> {
+    pub(crate) fn complete_statistics(&self, monitor: &dyn Monitor) -> Result<Option<Vec<f64>>> {
         const PAIRS: u64 = 1 << 17;
         let count = self.possible_edges();
         if self.pairs.is_restricted() {
-            return (count <= PAIRS).then(|| self.load_complete().1);
+            return (count <= PAIRS).then(|| Ok(self.load_complete(monitor)?.1)).transpose();
         }
         let (mut statistics, mut changes) = (vec![0.0; self.width()], Changes::default());
         let mut add = |edge| {
@@ -387,7 +398,7 @@ impl Model {
         for (own, term) in &self.dependent {
             term.on_complete(&self.nodes, &mut statistics[own.clone()]);
         }
-        Some(statistics)
+        Ok(Some(statistics))
     }
 }
 
@@ -404,8 +415,12 @@ mod tests {
         ];
         for (directed, own) in cases {
             let model = Model::new(&format!("{shared} + {own}"), &Nodes::new(7, directed)).unwrap();
-            let both =
-                model.complete_statistics().unwrap().into_iter().zip(model.load_complete().1);
+            let both = model
+                .complete_statistics(&())
+                .unwrap()
+                .unwrap()
+                .into_iter()
+                .zip(model.load_complete(&()).unwrap().1);
             for (name, (closed, built)) in model.names().iter().zip(both) {
                 assert!((closed - built).abs() < 1e-9, "{name}: {closed} and {built}");
             }

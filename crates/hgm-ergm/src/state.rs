@@ -1,18 +1,13 @@
 //! A graph that changes one edge at a time.
 
+use hgm_core::simd::prefetch;
 use hgm_core::{Graph, Pair, Result};
 
-use crate::{Rng, below};
+use crate::list::{Link, List, bit};
+use crate::scaled;
 
 /// Up to this many nodes, a matrix is quicker than the lists, and takes at most 4 MB.
 const MOST_MATRIX_NODES: u32 = 1024;
-
-/// An entry in a node's list of neighbours.
-#[derive(Clone, Copy, Debug)]
-struct Link {
-    node: u32,
-    edge: u32,
-}
 
 #[derive(Clone, Copy, Debug)]
 struct Edge {
@@ -30,7 +25,7 @@ pub struct State {
     nodes: u32,
     edges: Vec<Edge>,
     /// Each node's neighbours, or the heads of its arcs and then, from `inward`, their tails.
-    lists: Vec<Vec<Link>>,
+    lists: Vec<List>,
     inward: usize,
     /// Each list as a row of bits, unless `words` is 0.
     bits: Vec<u64>,
@@ -90,7 +85,7 @@ impl State {
         Self {
             nodes,
             edges: Vec::new(),
-            lists: vec![Vec::new(); count + inward],
+            lists: vec![List::default(); count + inward],
             inward,
             bits: vec![0; (count + inward) * words],
             words,
@@ -131,27 +126,59 @@ impl State {
     /// The out-degree for side 0 and the in-degree for side 1.
     #[inline(always)]
     pub fn degree(&self, node: u32, side: usize) -> usize {
-        self.lists[self.list(node, side)].len()
+        self.lists[self.list(node, side)].links.len()
     }
 
-    /// A random edge, from a random end unless it is directed. There must be one.
+    /// One of the 2m ends of edges: its edge, from that end unless it is directed.
     #[inline(always)]
-    pub fn any_arc(&self, rng: &mut Rng) -> Pair {
-        let end = below(rng, 2 * self.edges.len() as u64) as usize;
+    pub fn arc(&self, end: usize) -> Pair {
         let (ends, side) = (self.edges[end / 2].ends, end & usize::from(!self.is_directed()));
         [ends[side], ends[1 - side]]
     }
 
-    /// The two ends of a walk along a random arc and a random arc from its head, if they differ.
+    /// The two ends of a walk along that arc and the one that random `bits` choose, if they differ.
     #[inline(always)]
-    pub fn any_two_path(&self, rng: &mut Rng) -> Option<Pair> {
-        let [tail, middle] = self.any_arc(rng);
-        let onward = &self.lists[middle as usize];
+    pub fn two_path(&self, end: usize, bits: u64) -> Option<Pair> {
+        let [tail, middle] = self.arc(end);
+        let onward = &self.lists[middle as usize].links[..];
         let others = self.onward(middle);
-        let head = onward.get(below(rng, others as u64) as usize)?.node;
+        let head = onward.get(scaled(bits, others as u64) as usize)?.node;
         // An undirected walk never turns back: the last neighbour takes the place of the first end.
         let head = if head == tail && !self.is_directed() { onward[others].node } else { head };
         (head != tail).then_some([tail, head])
+    }
+
+    /// Whether it is too large for the nearer caches.
+    pub fn is_large(&self) -> bool {
+        self.lists.len() + self.edges.len() > 8192
+    }
+
+    /// Whether many lists are too long for their own cache line.
+    pub fn has_long_lists(&self) -> bool {
+        2 * self.edges.len() > 3 * self.lists.len()
+    }
+
+    /// Starts loading the edge of an end.
+    #[inline(always)]
+    pub fn fetch_edge(&self, end: usize) {
+        prefetch(&self.edges, end / 2);
+    }
+
+    /// Starts loading a node's lists.
+    #[inline(always)]
+    pub fn fetch_node(&self, node: u32) {
+        prefetch(&self.lists, node as usize);
+        if self.is_directed() {
+            prefetch(&self.lists, self.list(node, 1));
+        }
+    }
+
+    /// Starts loading what a long list keeps apart.
+    #[inline(always)]
+    pub fn fetch_links(&self, node: u32) {
+        let links = &self.lists[node as usize].links[..];
+        prefetch(links, 0);
+        prefetch(links, links.len().saturating_sub(1));
     }
 
     /// The ways that a walk can go on from a node that it has come to.
@@ -180,8 +207,10 @@ impl State {
             return is_set.then(|| self.numbers[self.cell([i, j])]);
         }
         let (out, into) = (&self.lists[i as usize], &self.lists[self.list(j, 1)]);
-        let (list, wanted) = if out.len() <= into.len() { (out, j) } else { (into, i) };
-        list.iter().find(|link| link.node == wanted).map(|link| link.edge)
+        if out.sieve & bit(j) == 0 || into.sieve & bit(i) == 0 {
+            return None;
+        }
+        if out.links.len() <= into.links.len() { out.find(j) } else { into.find(i) }
     }
 
     /// Visits the nodes on both lists, each of which is a node and a side, with their two edges.
@@ -206,17 +235,18 @@ impl State {
             }
             return;
         }
-        let both = [&self.lists[a], &self.lists[b]];
+        let sieve = self.lists[a].sieve & self.lists[b].sieve;
+        if sieve == 0 {
+            return;
+        }
+        let both = [&self.lists[a].links[..], &self.lists[b].links[..]];
         let longer = usize::from(both[0].len() < both[1].len());
         let (short, long) = (both[1 - longer], both[longer]);
         let mut meet = |link: Link, along: u32| {
             visit(link.node, if longer == 1 { [link.edge, along] } else { [along, link.edge] });
         };
         if short.len() <= 16 && long.len() <= 64 {
-            // One word says which nodes can't be on the short list.
-            let bit = |link: &Link| 1u64 << (link.node.wrapping_mul(0x9e37_79b9) >> 26);
-            let sieve = short.iter().fold(0, |sieve, link| sieve | bit(link));
-            for other in long.iter().filter(|other| sieve & bit(other) != 0) {
+            for other in long.iter().filter(|other| sieve & bit(other.node) != 0) {
                 if let Some(&link) = short.iter().find(|link| link.node == other.node) {
                     meet(link, other.edge);
                 }
@@ -286,8 +316,7 @@ impl State {
         let mut places = [0; 2];
         for side in 0..2 {
             let list = self.list(ends[side], side);
-            places[side] = self.lists[list].len() as u32;
-            self.lists[list].push(Link { node: ends[1 - side], edge });
+            places[side] = self.lists[list].push(Link { node: ends[1 - side], edge });
         }
         self.edges.push(Edge { ends, places, partners: around.partners.len() as u32 });
         self.flip_bits(ends);
@@ -301,9 +330,10 @@ impl State {
         let Edge { ends, places, .. } = self.edges[edge as usize];
         for side in 0..2 {
             let list = self.list(ends[side], side);
-            let links = &mut self.lists[list];
-            let last = links[links.len() - 1];
-            links.swap_remove(places[side] as usize);
+            let last = self.lists[list].swap_remove(places[side]);
+            if self.words == 0 {
+                self.lists[list].tidy();
+            }
             let end = if self.is_directed() { side } else { usize::from(ends[side] > last.node) };
             self.edges[last.edge as usize].places[end] = places[side];
         }
@@ -312,7 +342,7 @@ impl State {
         if let Some(&Edge { ends, places, .. }) = self.edges.get(edge as usize) {
             for side in 0..2 {
                 let list = self.list(ends[side], side);
-                self.lists[list][places[side] as usize].edge = edge;
+                self.lists[list].links[places[side] as usize].edge = edge;
             }
             self.set_number(ends, edge);
         }

@@ -27,9 +27,9 @@ pub struct FitOptions {
     /// The number of chains. It is 4 by default.
     pub chains: u32,
     /// The Monte Carlo error to reach, as a share of each standard error. By default it is 0.03,
-    /// less where that is quick, and up to 0.06 for large networks.
+    /// less where that is quick, and up to 0.06 where that is slow.
     pub precision: Option<f64>,
-    /// The proposals after which to give up. By default, 300 (m + 500) / precision².
+    /// The proposals after which to give up. By default, 300 (m + 1500) / precision².
     pub max_proposals: Option<u64>,
     /// How pairs are proposed.
     pub proposal: Proposal,
@@ -222,7 +222,7 @@ impl<'a> Problem<'a> {
             )
             .into());
         }
-        let observed = model.statistics(graph)?;
+        let observed = model.count(graph, monitor)?;
         let (edges, absent) = (graph.edges(), model.possible_edges() - graph.edges());
         if edges == 0 || absent == 0 {
             let extent = if edges == 0 { "no edge" } else { "every possible edge" };

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use hgm_core::Pair;
+use hgm_core::{Monitor, Pair};
+use rand::Rng as _;
 
 use super::curve::{Curve, Entry};
 use super::newton::{self, Failure, TIGHT, Top};
@@ -10,7 +11,7 @@ use super::{Fit, FitError, Method, Problem, Result};
 use crate::changes::Changes;
 use crate::dyad::Dyad;
 use crate::state::{State, Surroundings};
-use crate::{Model, Purpose};
+use crate::{Model, Purpose, below};
 
 /// Above this many possible edges, the absent ones are sampled.
 const MOST_PAIRS: u64 = 1 << 21;
@@ -59,9 +60,10 @@ impl Design<'_> {
 
     /// Adds every edge and every reverse of an arc. The other pairs come from two samples, one of
     /// all pairs and one of the ends of two-paths, weighted by their chances of being in either.
-    fn add_sample(&mut self, seed: u64) {
+    fn add_sample(&mut self, seed: u64, monitor: &dyn Monitor) -> hgm_core::Result<()> {
         let (state, pairs) = (self.state, &self.model.pairs);
         for [i, j] in (0..state.edges() as u32).map(|edge| state.ends(edge)) {
+            monitor.check()?;
             self.add([i, j], |_| 1.0);
             if state.find([j, i]).is_none() && pairs.allow([j, i]) {
                 self.add([j, i], |_| 1.0);
@@ -74,13 +76,24 @@ impl Design<'_> {
             1.0 / count as f64 / (1.0 / pairs.candidates as f64 + by_path / state.edges() as f64)
         };
         for _ in 0..count {
-            let path = self.model.reads_two_paths.then(|| state.any_two_path(&mut rng)).flatten();
+            monitor.check()?;
+            let path = self
+                .model
+                .reads_two_paths
+                .then(|| {
+                    state.two_path(
+                        below(&mut rng, 2 * state.edges() as u64) as usize,
+                        rng.next_u64(),
+                    )
+                })
+                .flatten();
             for [i, j] in [pairs.pick(&mut rng), path].into_iter().flatten() {
                 if pairs.allow([i, j]) && state.find([i, j]).or(state.find([j, i])).is_none() {
                     self.add([i, j], weight);
                 }
             }
         }
+        Ok(())
     }
 }
 
@@ -98,9 +111,14 @@ pub(super) fn maximise(problem: &Problem, state: &State) -> Result<Top, Failure>
         changes: Changes::default(),
     };
     if model.possible_edges() <= MOST_PAIRS {
-        model.pairs.for_each(|pair| design.add(pair, |_| 1.0));
+        model.pairs.for_each(|pair| {
+            if !problem.monitor.is_cancelled() {
+                design.add(pair, |_| 1.0);
+            }
+        });
+        problem.monitor.check().map_err(Failure::Core)?;
     } else {
-        design.add_sample(problem.seed);
+        design.add_sample(problem.seed, problem.monitor).map_err(Failure::Core)?;
     }
     let tasks: Vec<_> = design.rows.chunks(ROWS_A_TASK).collect();
     let size = (tasks.len(), design.rows.len() as u64);
@@ -116,7 +134,7 @@ pub(super) fn maximise(problem: &Problem, state: &State) -> Result<Top, Failure>
 }
 
 pub(super) fn fit(problem: &Problem) -> Result<Fit> {
-    let (state, _) = problem.model.load(problem.graph.pairs().map(Pair::from));
+    let (state, _) = problem.model.load(problem.graph.pairs(), problem.monitor)?;
     let top = maximise(problem, &state).map_err(|failure| match failure {
         Failure::Unbounded(_) => FitError::NoFiniteEstimate(
             "the change statistics tell some edges from absent ones without fail, so the \

@@ -4,8 +4,6 @@
 //! step is a fraction of a standard error, the run is lengthened to the precision that was
 //! asked for, and reweighting its draws gives the estimate (Geyer and Thompson's method).
 
-use hgm_core::Pair;
-
 use super::newton::{Failure, Top};
 use super::summary::{Reweighted, Summary};
 use super::{
@@ -24,6 +22,10 @@ const MOST_MISSES: u32 = 3;
 const MOST_R_HAT: f64 = 1.05;
 /// About a twentieth of a second's work.
 const FEW_PROPOSALS: f64 = 2e6;
+/// A few seconds' work.
+const MANY_PROPOSALS: f64 = 5e7;
+/// The largest Monte Carlo error by default, as a share of a standard error.
+const ROUGHEST: f64 = 0.06;
 
 struct Search<'a> {
     problem: &'a Problem<'a>,
@@ -40,8 +42,8 @@ struct Search<'a> {
     /// The statistics' effective sizes for a step, and for the estimate. For that, the
     /// coefficients need twice as much.
     sizes: [f64; 2],
-    /// The effective size to go on to, where that takes few proposals.
-    ample_size: f64,
+    /// How far the second may fall where it takes many proposals, and rise where it takes few.
+    leeway: [f64; 2],
     budget: f64,
 
     at: Vec<f64>,
@@ -66,8 +68,8 @@ struct Found {
 
 pub(super) fn fit(problem: &Problem, options: &FitOptions) -> Result<Fit> {
     let (model, base) = (problem.model, exact::maximise(problem)?);
-    let start = model.load(problem.graph.pairs().map(Pair::from));
-    let mut search = Search::new(problem, &start, &base, options);
+    let start = model.load(problem.graph.pairs(), problem.monitor)?;
+    let mut search = Search::new(problem, &start, &base, options)?;
     match pseudo::maximise(problem, &start.0) {
         Ok(top) if !search.favours_complete(&top.at) => search.at = top.at,
         Err(failure @ Failure::Core(_)) => return Err(problem.explain(&problem.free, failure)),
@@ -114,30 +116,35 @@ impl<'a> Search<'a> {
         start: &'a (State, Vec<f64>),
         base: &'a Top,
         options: &FitOptions,
-    ) -> Self {
+    ) -> Result<Self> {
         let (model, edges, width) = (problem.model, start.0.edges(), problem.free.len() as f64);
-        let usual = (0.03 * (edges as f64 / 2000.0).sqrt().sqrt()).clamp(0.03, 0.06);
-        let size = (0.5 / options.precision.unwrap_or(usual).powi(2)).max(20.0 * width);
+        let usual = (0.03 * (edges as f64 / 2000.0).sqrt().sqrt()).clamp(0.03, ROUGHEST);
+        let size_for = |precision: f64| (0.5 / precision.powi(2)).max(20.0 * width);
+        let size = size_for(options.precision.unwrap_or(usual));
         let sizes = [(size / 10.0).clamp(32.0, 256.0).max(4.0 * width), size];
         let halfway = (edges + model.possible_edges() as usize) / 2;
         let chains = options.chains.max(1);
         let draws = ((4.0 * sizes[0]) as usize / chains as usize).max(128);
         let interval = (edges as u64 / 4).max(16);
-        Self {
+        Ok(Self {
             problem,
             start,
             chains: Chains::new(model, start, options.proposal, chains, problem.seed),
             observed: problem.free.iter().map(|&index| problem.observed[index]).collect(),
             base,
             to_complete: model
-                .complete_statistics()
+                .complete_statistics(problem.monitor)?
                 .map(|all| moved(&all, -1.0, &problem.observed)),
             most_edges: (5 * edges + 100).min(halfway.max(edges + 50)),
             sizes,
-            ample_size: if options.precision.is_some() { 0.0 } else { 5000.0 },
+            leeway: if options.precision.is_some() {
+                [size; 2]
+            } else {
+                [size_for(ROUGHEST), size.max(5000.0)]
+            },
             budget: options
                 .max_proposals
-                .map_or(600.0 * size * (edges + 500) as f64, |most| most as f64),
+                .map_or(600.0 * size * (edges + 1500) as f64, |most| most as f64),
             at: base.at.clone(),
             last: None,
             radius: ((edges as f64).sqrt() / 5.0).max(2.0),
@@ -146,7 +153,7 @@ impl<'a> Search<'a> {
             rounds: 0,
             collapses: 0,
             misses: 0,
-        }
+        })
     }
 
     fn run(&mut self) -> Result<Found> {
@@ -174,9 +181,12 @@ impl<'a> Search<'a> {
             let time = draws.correlation_time(size);
             timing.burn_in = 0;
 
-            // Far from the estimate, a rough step will do.
+            // Far from the estimate, a rough step will do, and a gap well above the noise needs no more.
             let is_far = distance > 3.0 + 3.0 * noise.sqrt();
-            if size < self.sizes[0] && !(is_far && (size > self.sizes[0] / 3.0 || doublings > 1)) {
+            let is_enough = size >= self.sizes[0]
+                || is_far && doublings > 1
+                || size > self.sizes[0] / 3.0 && distance.powi(2) > 0.5 + 9.0 * noise;
+            if !is_enough && summary.r_hat > 1.2 {
                 // This run serves as the burn-in of one twice as long.
                 let length = draws.interval() * (draws.count() / draws.chains()) as u64;
                 timing.draws = self.timing.draws;
@@ -184,19 +194,25 @@ impl<'a> Search<'a> {
                 doublings += 1;
                 continue;
             }
-            let interval = 1.3 * time * self.sizes[0] / (self.timing.draws * draws.chains()) as f64;
-            self.timing.interval = (interval as u64).max(8);
-            self.timing.burn_in = (time * (1.5 + libm::log1p(distance) / 2.0)) as u64;
-            if distance.powi(2) > 0.16 + 3.0 * noise {
-                self.step(&summary);
-                return Ok(None);
+            if is_enough {
+                let interval =
+                    1.3 * time * self.sizes[0] / (self.timing.draws * draws.chains()) as f64;
+                self.timing.interval = (interval as u64).max(8);
+                self.timing.burn_in = (time * (1.5 + libm::log1p(distance) / 2.0)) as u64;
+                if distance.powi(2) > 0.16 + 3.0 * noise {
+                    self.step(&draws, &summary);
+                    return Ok(None);
+                }
             }
-            let wanted = self.sizes[1].max(self.ample_size.min(FEW_PROPOSALS / time));
-            let reached = size.min(summary.coefficient_size / 2.0);
+            let (wanted, reached) = match is_enough {
+                true => (self.wanted(time), size.min(summary.coefficient_size / 2.0)),
+                false => (self.sizes[0], size),
+            };
             if reached >= wanted && summary.r_hat <= MOST_R_HAT {
                 return self.finish(draws, summary);
             }
-            let growth = (1.05 * wanted / reached - 1.0).clamp(0.1, 3.0);
+            let growth =
+                (1.05 * wanted / reached - 1.0).clamp(0.1, if is_enough { 2.0 } else { 1.0 });
             while draws.count() as f64 * (1.0 + growth) > (16.0 * wanted).max(16_384.0)
                 && draws.count() >= 256 * draws.chains()
             {
@@ -206,6 +222,12 @@ impl<'a> Search<'a> {
             timing.draws = (growth * (draws.count() / draws.chains()) as f64) as usize;
             kept = Some(draws);
         }
+    }
+
+    /// The effective size to reach, if an independent draw takes `time` proposals.
+    fn wanted(&self, time: f64) -> f64 {
+        let [least, most] = self.leeway;
+        self.sizes[1].min(MANY_PROPOSALS / time).max(FEW_PROPOSALS / time).clamp(least, most)
     }
 
     /// `None` if the graphs at the present θ collapse.
@@ -246,7 +268,7 @@ impl<'a> Search<'a> {
         self.problem.free.iter().map(|&index| earlier[index] - self.at[index]).collect()
     }
 
-    fn step(&mut self, summary: &Summary) {
+    fn step(&mut self, draws: &Draws, summary: &Summary) {
         // By the trapezium rule on the slopes at both ends, the last step lowered the likelihood.
         if let Some((earlier, gap)) = &self.last {
             let back = self.back_to(earlier);
@@ -257,7 +279,11 @@ impl<'a> Search<'a> {
                 return;
             }
         }
-        let mut next = self.towards(summary, &summary.step);
+        // Near the network, reweighting allows for skew, past which Newton's step overshoots.
+        let reweighted =
+            (summary.distance < 3.0).then(|| Reweighted::of(draws, &self.observed).ok()).flatten();
+        let best = reweighted.as_ref().filter(|one| one.efficiency > 0.05);
+        let mut next = self.towards(summary, best.map_or(&summary.step, |one| &one.top.at));
         if let Some(gap) = self.to_complete.as_ref().filter(|_| self.favours_complete(&next)) {
             // The estimate may lie round the corner, so take the best step that leaves the
             // complete graph no likelier than it is now, or than the network.
@@ -312,7 +338,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        self.step(&summary);
+        self.step(&draws, &summary);
         Ok(None)
     }
 
@@ -366,7 +392,7 @@ impl<'a> Search<'a> {
             "after {proposals} proposals, the simulated statistics are {distance:.2} standard \
              deviations from the network's, with R-hat {r_hat:.2} and an effective sample size of \
              {size:.0} where {:.0} or more is needed. Allow more proposals, or change the terms",
-            self.sizes[1]
+            self.leeway[0]
         ))
     }
 }

@@ -1,6 +1,6 @@
 //! Graphs from Markov chains: where the chains start, and how long they run.
 
-use hgm_core::{Error, Monitor, Pair, Result};
+use hgm_core::{Error, Monitor, Result};
 use rayon::prelude::*;
 
 use super::{Keep, Sample, Sampler, Schedule};
@@ -22,11 +22,10 @@ impl Sampler<'_> {
     ) -> Result<Sample, E> {
         let (model, options) = (self.model, &self.options);
         let course = &Course::new(model, &self.coefficients, MOST_EDGES, monitor);
-        let start =
-            model.load(self.start.into_iter().flat_map(|graph| graph.pairs()).map(Pair::from));
+        let start = model.load(self.start.into_iter().flat_map(|graph| graph.pairs()), monitor)?;
         let mut chains = Chains::new(model, &start, options.proposal, options.chains, self.seed);
         drop(start);
-        let complete = model.complete_statistics().map(|all| dot(&all, &self.coefficients));
+        let complete = model.complete_statistics(monitor)?.map(|all| dot(&all, &self.coefficients));
         let is_outweighed = |chains: &Chains, entropy: &dyn Fn(&Chain) -> f64| {
             let weight = |chain| entropy(chain) + dot(&chain.statistics, &self.coefficients);
             complete.is_some_and(|complete| chains.0.iter().all(|chain| complete > weight(chain)))
@@ -47,7 +46,7 @@ impl Sampler<'_> {
                 if model.possible_edges() > MOST_COMPLETE {
                     return Err(self.collapse().into());
                 }
-                chains.restart(&model.load_complete());
+                chains.restart(&model.load_complete(monitor)?);
                 time = self.settle(&mut chains, course)?;
             }
             interval = interval.or(Some((3.0 * time) as u64));

@@ -189,7 +189,7 @@ impl<'a> Sampler<'a> {
             let own = (self.model.has_effects() && index > 0).then(|| self.exact(index));
             let seed = crate::rng(self.seed, Purpose::Draw, index.into()).random();
             let graph = own.as_ref().unwrap_or(&first).graph(seed, monitor)?;
-            let summary = (graph.edges(), self.model.statistics(&graph)?);
+            let summary = (graph.edges(), self.model.count(&graph, monitor)?);
             keep.map(|keep| keep(index, graph)).transpose()?;
             Ok(summary)
         };
