@@ -4,7 +4,7 @@
 use hgm_core::{Monitor, Result};
 use rayon::prelude::*;
 
-use super::tree::Tree;
+use super::tree::pushes;
 use super::{Links, Point};
 
 /// A step of `length`, in a direction that is far from those of nearby indices.
@@ -77,11 +77,10 @@ fn relax(
         (if links.len() > 1000 { 100 } else { 200 }, vec![[0f32; 2]; links.len()]);
     for step in 0..steps {
         monitor.check()?;
-        let (tree, reach) =
-            (Tree::new(&places, masses), 2.0 * (1.0 - step as f32 / steps as f32).powi(2));
-        speeds.par_iter_mut().with_min_len(256).enumerate().for_each(|(node, speed)| {
-            let (mut force, mut stiffness) =
-                (tree.push(places[node]).map(|push| push * masses[node]), 1e-9);
+        let (pushes, reach) =
+            (pushes(&places, masses), 2.0 * (1.0 - step as f32 / steps as f32).powi(2));
+        speeds.par_iter_mut().with_min_len(2048).enumerate().for_each(|(node, speed)| {
+            let (mut force, mut stiffness) = (pushes[node].map(|push| push * masses[node]), 1e-9);
             for &(other, weight) in &links[node] {
                 (0..2).for_each(|axis| {
                     force[axis] += weight * (places[other as usize][axis] - places[node][axis])
@@ -89,7 +88,9 @@ fn relax(
                 stiffness += weight;
             }
             let next = [0, 1].map(|axis| 0.8 * speed[axis] + 0.6 * force[axis] / stiffness);
-            *speed = next.map(|part| part * (reach / next[0].hypot(next[1])).min(1.0));
+            *speed = next.map(|part| {
+                part * (reach / (next[0] * next[0] + next[1] * next[1]).sqrt()).min(1.0)
+            });
         });
         places
             .iter_mut()

@@ -5,7 +5,6 @@ mod tree;
 
 use hgm_core::{Monitor, Result};
 use rayon::prelude::*;
-use tree::Tree;
 
 pub type Point = [f32; 2];
 
@@ -83,13 +82,12 @@ fn boxed(mut places: Vec<Point>, monitor: &dyn Monitor) -> Result<(Vec<Point>, P
     }
     // Under a push from all, every node gains the same area, which opens up the crowded parts.
     let masses = vec![0.004 * (zoom * bulk).powi(2) / nodes; places.len()];
-    for _ in 0..50 {
+    for _ in 0..if places.len() > 1 { 50 } else { 0 } {
         monitor.check()?;
-        let tree = Tree::new(&places, &masses);
-        places.par_iter_mut().with_min_len(256).for_each(|place| {
-            let [dx, dy] = tree.push(*place);
+        let pushes = tree::pushes(&places, &masses);
+        for (place, [dx, dy]) in places.iter_mut().zip(pushes) {
             *place = [place[0] + dx, place[1] + dy];
-        });
+        }
     }
     let [across, down] = [0, 1].map(|axis| span(places.iter().copied(), axis));
     places
