@@ -14,6 +14,20 @@ static POSITIONS: [u32; 1 << 16] = {
     table
 };
 
+#[repr(align(64))]
+struct BytePositions([[u32; 8]; 256]);
+
+/// [`POSITIONS`] for each byte, a word each.
+static BYTE_POSITIONS: BytePositions = {
+    let mut table = [[0; 8]; 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        table[index / 8][index % 8] = POSITIONS[index / 8] >> (4 * (index % 8)) & 15;
+        index += 1;
+    }
+    BytePositions(table)
+};
+
 /// Writes `first` plus the position of each set bit to the start of `out`, and returns how many
 /// there are. `out` needs room for 64 more, and those may be overwritten.
 #[inline(always)]
@@ -48,33 +62,49 @@ fn by_compressing<S: Simd>(simd: S, words: &[u64], first: u32, out: &mut [u32]) 
 
 #[inline(always)]
 fn by_table<S: Simd>(simd: S, words: &[u64], first: u32, out: &mut [u32]) -> usize {
-    let (mut base, mut len, mut is_crowded) = (u32x8::splat(simd, first), 0, false);
-    for words in words.chunks(32) {
+    let (mut base, mut len) = (u32x8::splat(simd, first), 0);
+    // From a density of 0.3, too many steps of 16 bits overflow their vector.
+    let mut is_crowded = words.first().is_some_and(|word| word.count_ones() > 19);
+    for words in words.chunks(64) {
         let count = if is_crowded {
-            in_steps::<S, 8>(words, &mut base, &mut out[len..])
+            by_bytes(words, &mut base, &mut out[len..])
         } else {
-            in_steps::<S, 16>(words, &mut base, &mut out[len..])
+            by_two_bytes(words, &mut base, &mut out[len..])
         };
-        // From a density of 0.3, too many steps of 16 bits overflow their vector.
         (len, is_crowded) = (len + count, count > 19 * words.len());
     }
     len
 }
 
-/// Stores one vector for every `STEP` bits. The stores, which are not aligned, set the pace.
 #[inline(always)]
-fn in_steps<S: Simd, const STEP: u32>(
-    words: &[u64],
-    base: &mut u32x8<S>,
-    out: &mut [u32],
-) -> usize {
+fn by_bytes<S: Simd>(words: &[u64], base: &mut u32x8<S>, out: &mut [u32]) -> usize {
+    let mut len = 0;
+    for bytes in bytemuck::cast_slice::<_, [u8; 8]>(words) {
+        let (out, mut written) = (&mut out[len..][..64], 0);
+        for &byte in bytes {
+            // Scaled once, to serve as both the table's offset and the bits to count.
+            let offset = usize::from(byte) * 8;
+            let positions = &BYTE_POSITIONS.0.as_flattened()[offset..][..8];
+            (u32x8::from_slice(base.token(), positions) + *base)
+                .store_slice(&mut out[written..][..8]);
+            written += offset.count_ones() as usize;
+            *base += 8;
+        }
+        len += written;
+    }
+    len
+}
+
+/// Half the stores of [`by_bytes`], which are not aligned and set the pace.
+#[inline(always)]
+fn by_two_bytes<S: Simd>(words: &[u64], base: &mut u32x8<S>, out: &mut [u32]) -> usize {
     let simd = base.token();
     let to_top = u32x8::from_fn(simd, |nibble| 1 << (28 - 4 * nibble));
     let mut len = 0;
-    for &word in words {
+    for quarters in bytemuck::cast_slice::<_, [u16; 4]>(words) {
         let (out, mut written) = (&mut out[len..][..64], 0);
-        for step in 0..64 / STEP {
-            let bits = (word >> (STEP * step)) as usize % (1 << STEP);
+        for &bits in quarters {
+            let bits = usize::from(bits);
             let positions = (u32x8::splat(simd, POSITIONS[bits]) * to_top) >> 28;
             (positions + *base).store_slice(&mut out[written..][..8]);
             if bits.count_ones() > 8 {
@@ -84,7 +114,7 @@ fn in_steps<S: Simd, const STEP: u32>(
                 (positions + *base).store_slice(&mut out[at..][..8]);
             }
             written += bits.count_ones() as usize;
-            *base += STEP;
+            *base += 16;
         }
         len += written;
     }

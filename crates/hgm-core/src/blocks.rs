@@ -19,6 +19,9 @@ pub struct Blocks {
     sizes: Arc<[u32]>,
     /// The first node of each block, then the node count.
     bounds: Arc<[u32]>,
+    /// The block of every node that is a multiple of 2 to the power `guide_bits`, then the last.
+    guide: Arc<[u32]>,
+    guide_bits: u32,
     matrix: Matrix,
 }
 
@@ -64,7 +67,13 @@ impl Blocks {
 
     pub(crate) fn single(nodes: u32) -> Self {
         let matrix = Matrix::Planted { within: 1.0, between: 0.0 };
-        Self { sizes: [nodes].into(), bounds: [0, nodes].into(), matrix }
+        Self {
+            sizes: [nodes].into(),
+            bounds: [0, nodes].into(),
+            guide: [0, 0].into(),
+            guide_bits: 32,
+            matrix,
+        }
     }
 
     fn with(sizes: Vec<u32>, matrix: Matrix) -> Result<Self> {
@@ -78,7 +87,15 @@ impl Blocks {
             *end += size;
             Some(*end)
         });
-        Ok(Self { bounds: [0].into_iter().chain(ends).collect(), sizes: sizes.into(), matrix })
+        let bounds: Arc<[u32]> = [0].into_iter().chain(ends).collect();
+        let (guide_bits, mut block) = ((total / sizes.len() as u64).max(1).ilog2(), 0);
+        let guide = (0..=(total >> guide_bits) + 1).map(|step| {
+            while block + 1 < sizes.len() && u64::from(bounds[block + 1]) <= step << guide_bits {
+                block += 1;
+            }
+            block as u32
+        });
+        Ok(Self { guide: guide.collect(), guide_bits, bounds, sizes: sizes.into(), matrix })
     }
 
     /// The same partition, with other planted values.
@@ -118,10 +135,15 @@ impl Blocks {
         self.bounds[block]..self.bounds[block + 1]
     }
 
-    /// The block that a node is in.
-    #[inline]
+    /// The block that a node is in. It must be one of the nodes.
+    #[inline(always)]
     pub fn of(&self, node: u32) -> usize {
-        self.bounds.partition_point(|&bound| bound <= node) - 1
+        let step = (u64::from(node) >> self.guide_bits) as usize;
+        let (first, last) = (self.guide[step] as usize, self.guide[step + 1] as usize);
+        if last - first <= 1 {
+            return first + usize::from(self.bounds[first + 1] <= node);
+        }
+        first + self.bounds[first + 1..=last].partition_point(|&bound| bound <= node)
     }
 
     /// P's entry for two blocks.
@@ -189,5 +211,24 @@ impl<T> Rule<T> {
     /// The weights between blocks, given those within.
     pub(crate) fn outside<'a>(&'a self, inside: &'a T) -> &'a T {
         if let Self::Regularised(outside) = self { outside } else { inside }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn each_node_is_in_its_block(sizes in prop::collection::vec(prop_oneof![0..3u32, 0..40u32, 0..900u32], 1..30)) {
+            let blocks = Blocks::planted(sizes.clone(), 1.0, 0.0).unwrap();
+            for block in 0..sizes.len() {
+                prop_assert!(blocks.range(block).all(|node| blocks.of(node) == block));
+            }
+        }
     }
 }

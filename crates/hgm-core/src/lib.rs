@@ -4,6 +4,7 @@
 //! blocks of [`Rows`]; a [`Sink`] keeps, writes or counts them. Everything that decides a seeded
 //! graph's bytes is in [`stream`]. Most users want the `hgm-graphs` crate instead.
 
+mod assembler;
 pub mod bits;
 mod blocks;
 pub mod delivery;
@@ -14,6 +15,7 @@ mod math;
 pub mod memory;
 mod model;
 pub mod numbers;
+mod picked;
 pub mod plan;
 mod reference;
 pub mod rng;
@@ -26,6 +28,7 @@ pub mod stream;
 mod symmetric;
 pub mod theory;
 
+pub use assembler::{Assembler, Runs};
 pub use blocks::{Blocks, Rule};
 pub use error::{Error, Result};
 pub use graph::{Graph, Pair, Redundant};
@@ -35,7 +38,7 @@ pub use model::{
 };
 pub use plan::Plan;
 pub use reference::Reference;
-pub use rows::{Assembler, Rows, Runs};
+pub use rows::Rows;
 pub use sampler::{Monitor, Sampler};
 pub use shard::Shard;
 pub use sink::Sink;

@@ -33,10 +33,28 @@ pub(crate) fn whole_part(x: f64) -> u32 {
     (nearest.to_bits() as u32).wrapping_sub(u32::from(nearest - SHIFTER > x))
 }
 
+/// A whole number below 2⁵², without the range checks of a cast.
+#[inline(always)]
+pub(crate) fn exact_integer(x: f64) -> u64 {
+    (x + SHIFTER).to_bits() ^ SHIFTER.to_bits()
+}
+
 /// The midpoint of step `index` of the 2^`bits` equal steps of (0, 1); `bits` is at most 51.
 #[inline(always)]
 pub(crate) fn uniform(index: u64, bits: u32) -> f64 {
     f64::from_bits(1f64.to_bits() | (index << 1 | 1) << (51 - bits)) - 1.0
+}
+
+/// The sum of `term` over `values`, in an order that vectorises and is the same everywhere.
+#[inline(always)]
+pub(crate) fn sum<T: Copy>(values: &[T], term: impl Fn(T) -> f64) -> f64 {
+    let ((chunks, rest), mut sums) = (values.as_chunks::<8>(), [0.0; 8]);
+    for chunk in chunks {
+        (0..8).for_each(|lane| sums[lane] += term(chunk[lane]));
+    }
+    rest.iter().zip(&mut sums).for_each(|(&value, sum)| *sum += term(value));
+    let [a, b, c, d, e, f, g, h] = sums;
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 
 #[inline(always)]

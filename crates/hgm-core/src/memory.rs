@@ -51,6 +51,21 @@ fn ask_for_huge_pages<T>(buffer: &mut [T]) {
 #[cfg(not(target_os = "linux"))]
 fn ask_for_huge_pages<T>(_: &mut [T]) {}
 
+/// Cuts `all` into consecutive parts of the given sizes, each with its offset.
+pub(crate) fn split<T>(
+    mut all: &mut [T],
+    sizes: impl IntoIterator<Item = usize>,
+) -> Vec<(u64, &mut [T])> {
+    let (mut parts, mut before) = (Vec::new(), 0);
+    for size in sizes {
+        let part;
+        (part, all) = all.split_at_mut(size);
+        parts.push((before, part));
+        before += size as u64;
+    }
+    parts
+}
+
 /// Grows a reused buffer to at least `len`, so that kernels can store past what they keep.
 #[inline(always)]
 pub fn ensure_len<T: Default + Clone>(buffer: &mut Vec<T>, len: usize) {

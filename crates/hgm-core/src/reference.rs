@@ -10,8 +10,9 @@ use crate::{Monitor, Plan, Result, Rows, Sampler, Sink};
 
 /// The stream's definition, one point and one pair at a time.
 ///
-/// It is slow, reads neither the axis words nor the coarse weights, and shares no shortcut with
-/// the other samplers. Tests hold them equal to it.
+/// It is slow. It shares the [`Layout`] and the rules for one point or pair with the other
+/// samplers, but none of their vector code, and reads neither the axis words nor the coarse
+/// weights. Tests hold them equal to it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reference;
 
@@ -63,10 +64,9 @@ impl Worker<Range<u32>> for Plain<'_> {
         layout.fill(self.plan, rows.clone());
         let mut edges = Vec::new();
         let mut join = |row: u32, table: usize, rank: u32| {
-            let mut column =
-                [self.plan.tables()[table].nodes().map_or(rank, |nodes| nodes[rank as usize])];
-            if self.plan.thin(row, table, &mut column) == 1 {
-                edges.push((row, column[0]));
+            let column = self.plan.tables()[table].node(rank);
+            if self.plan.keeps(row, table, column) {
+                edges.push((row, column));
             }
         };
         for segments in layout.strips() {

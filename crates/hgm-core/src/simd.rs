@@ -1,6 +1,34 @@
 //! The instruction sets that this machine can run.
 
+use std::sync::OnceLock;
+
 pub use fearless_simd::Level;
+use fearless_simd::{Simd, prelude::*, u32x16};
+
+use crate::{Error, Result};
+
+static BEST: OnceLock<Level> = OnceLock::new();
+
+/// The level that sampling uses: this machine's best, unless [`limit_to`] came first.
+#[inline]
+pub fn best() -> Level {
+    *BEST.get_or_init(Level::new)
+}
+
+/// Makes the level with this [`name`] the process's [`best`], to time it. It must come before any
+/// sampling.
+pub fn limit_to(level: &str) -> Result<()> {
+    let plain = |name: &str| name.to_lowercase().replace(['-', '.'], "");
+    let Some(found) = levels().into_iter().find(|&found| plain(name(found)) == plain(level)) else {
+        let names: Vec<_> = levels().into_iter().map(name).collect();
+        return Err(Error::parameter(
+            "simd",
+            level,
+            format!("one that this machine has: {}", names.join(", ")),
+        ));
+    };
+    BEST.set(found).map_err(|_| Error::parameter("simd", level, "chosen before any sampling"))
+}
 
 /// Every level that this machine has, best first.
 pub fn levels() -> Vec<Level> {
@@ -34,19 +62,40 @@ pub fn name(level: Level) -> &'static str {
     }
 }
 
-/// Starts loading `slice[index]` into the cache. Any index is allowed.
+/// The first 16 words of `words`.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, words: &[u32]) -> u32x16<S> {
+    u32x16::from_slice(simd, &words[..16])
+}
+
+/// Starts loading `slice[index]` into the second-level cache. Any index is allowed.
 #[inline(always)]
 pub fn prefetch<T>(slice: &[T], index: usize) {
-    let address = slice.as_ptr().wrapping_add(index);
+    fetch::<false>(slice.as_ptr().wrapping_add(index).cast());
+}
+
+/// Starts loading `slice[index]` into the first-level cache. Any index is allowed.
+#[inline(always)]
+pub(crate) fn prefetch_near<T>(slice: &[T], index: usize) {
+    fetch::<true>(slice.as_ptr().wrapping_add(index).cast());
+}
+
+#[inline(always)]
+fn fetch<const NEAR: bool>(address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing that the program can observe and never faults.
     unsafe {
-        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T1);
+        use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
+        if NEAR { _mm_prefetch(address, _MM_HINT_T0) } else { _mm_prefetch(address, _MM_HINT_T1) }
     }
     #[cfg(target_arch = "aarch64")]
-    // SAFETY: as above.
+    // SAFETY: a prefetch reads nothing that the program can observe and never faults.
     unsafe {
-        std::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+        if NEAR {
+            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+        } else {
+            std::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+        }
     }
     let _ = address;
 }

@@ -2,7 +2,7 @@
 //!
 //! Nothing here may be tuned per device. A change here, in how [`crate::plan`] applies these
 //! constants, or in how θ is drawn gives other graphs and must raise [`VERSION`].
-//! `docs/sampling.md` derives the method and its error bound. The rules' WGSL twins are in
+//! `docs/method.md` derives the method and its error bound. The rules' WGSL twins are in
 //! `shaders/stream.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
@@ -61,58 +61,58 @@ pub const LEAD_TICKS: u32 = 1 << TICK_BITS;
 pub const POSITION_BITS: u32 = 23;
 
 /// The whole table's slot is the largest power of two at most the mean weight over this.
-pub const SLOTS_PER_MEAN: f64 = 12.0;
+pub(crate) const SLOTS_PER_MEAN: f64 = 12.0;
 
 /// A weight of more slots than this closes the whole table to the sparse kernel.
-pub const MAX_NODE_SLOTS: u64 = 1 << 28;
+pub(crate) const MAX_NODE_SLOTS: u64 = 1 << 28;
 
 /// The longest axis that the sparse kernel can address.
-pub const MAX_AXIS_SLOTS: u64 = 1 << 37;
+pub(crate) const MAX_AXIS_SLOTS: u64 = 1 << 37;
 
 /// A segment whose expected density reaches this takes the dense kernel.
-pub const DENSE_FROM: f64 = 1.0 / 32.0;
+pub(crate) const DENSE_FROM: f64 = 1.0 / 32.0;
 
 /// The largest pair probability that the sparse kernel takes.
-pub const MAX_SPARSE_PROBABILITY: f64 = 1.0 / 8.0;
+pub(crate) const MAX_SPARSE_PROBABILITY: f64 = 1.0 / 8.0;
 
 /// The most points a slot may expect, which keeps [`position`]'s step accurate.
-pub const MAX_SLOT_RATE: f64 = 1.0 / 128.0;
+pub(crate) const MAX_SLOT_RATE: f64 = 1.0 / 128.0;
 
 /// A row leaves the whole table rather than draw more points than `.0 × edges + .1`.
-pub const MAX_POINTS: (f64, f64) = (2.0, 4.0);
+pub(crate) const MAX_POINTS: (f64, f64) = (2.0, 4.0);
 
 /// A row leaves the whole table rather than test more pairs than `.0 × edges + .1`.
-pub const MAX_TESTS: (f64, f64) = (128.0, 256.0);
+pub(crate) const MAX_TESTS: (f64, f64) = (128.0, 256.0);
 
 /// The whole table serves the dense kernel for weights up to this multiple of their mean.
-pub const TOP_PER_MEAN: f64 = 256.0;
+pub(crate) const TOP_PER_MEAN: f64 = 256.0;
 
 /// The dense kernel takes a scale times its table's top of at most 2 to this power.
-pub const MAX_DENSE_SHIFT: i32 = 4;
+pub(crate) const MAX_DENSE_SHIFT: i32 = 4;
 
 /// The weights of one band differ by less than 2 to this power.
-pub const BAND_OCTAVES: u32 = 3;
+pub(crate) const BAND_OCTAVES: u32 = 3;
 
 /// If no pair can be clipped, weights below about this share of the mean lie in one band.
-pub const DUST_PER_MEAN: f64 = 0.5;
+pub(crate) const DUST_PER_MEAN: f64 = 0.5;
 
 /// A band's top is 2 to this power slots.
-pub const BAND_SLOT_BITS: i32 = 5;
+pub(crate) const BAND_SLOT_BITS: i32 = 5;
 
 /// The body holds the bands whose top, times the mean weight and the largest factor, is at most this.
-pub const BODY_PROBABILITY: f64 = 1.0 / 32.0;
+pub(crate) const BODY_PROBABILITY: f64 = 1.0 / 32.0;
 
 /// The body's label, which is no band's.
-pub const BODY_LABEL: u32 = 127;
+pub(crate) const BODY_LABEL: u32 = 127;
 
 /// A table's label is its band's, plus this for the second set of weights.
-pub const LABELS_PER_LAYER: u32 = 128;
+pub(crate) const LABELS_PER_LAYER: u32 = 128;
 
 /// A factor below this counts as 0: no product of two weights can bring it up to the floor.
-pub const LEAST_FACTOR: f64 = 1e-100;
+pub(crate) const LEAST_FACTOR: f64 = 1e-100;
 
 /// A block whose rows would read more runs of blocks than this joins some under an envelope.
-pub const MAX_EXACT_RUNS: usize = 8;
+pub(crate) const MAX_EXACT_RUNS: usize = 8;
 
 /// Columns whose first random bytes come from 16 consecutive counters.
 pub const TILE: u32 = 256;
@@ -180,7 +180,7 @@ impl Scale {
 
 /// A point's place inside its slot, in units of 2⁻³¹.
 #[inline(always)]
-pub fn place_in_slot(position: u32) -> u32 {
+pub(crate) fn place_in_slot(position: u32) -> u32 {
     (position << (32 - POSITION_BITS)) >> 1 | 1 << (30 - POSITION_BITS)
 }
 
@@ -209,6 +209,13 @@ pub fn last_slot_fill(weight: f32, slots_per_unit: f64) -> u64 {
     ((length - f64::from(whole_part(length))) * (1u64 << 63) as f64) as i64 as u64
 }
 
+/// The first eight bits of [`last_slot_fill`]. They settle all but one point in 256.
+#[inline(always)]
+pub fn last_slot_byte(weight: f32, slots_per_unit: f64) -> u8 {
+    let length = f64::from(weight) * slots_per_unit;
+    whole_part((length - f64::from(whole_part(length))) * 256.0) as u8
+}
+
 /// The first counter word, the output word and the byte that begin a dense pair's uniform.
 ///
 /// Sixteen SIMD lanes then hold a tile's bytes in column order, with no shuffling.
@@ -229,7 +236,7 @@ mod tests {
 
     use super::*;
 
-    /// The premise of the error bound in `docs/sampling.md`, checked on every input: the gaps'
+    /// The premise of the error bound in `docs/method.md`, checked on every input: the gaps'
     /// distribution function is within 2.6e-8 of the geometric one, and the area between the two,
     /// in mean gaps, is below 4e-8.
     #[test]
@@ -292,6 +299,7 @@ mod tests {
             let weight = octaves.exp2();
             let fill = last_slot_fill(weight, 2.0) as f64 / 2f64.powi(63);
             prop_assert_eq!((slots(weight, 2.0) - 1) as f64 + fill, f64::from(weight) * 2.0);
+            prop_assert_eq!(u64::from(last_slot_byte(weight, 2.0)), last_slot_fill(weight, 2.0) >> 55);
         }
     }
 }

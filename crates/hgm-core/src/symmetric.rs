@@ -26,15 +26,18 @@ impl Symmetric {
             return refuse(found, "square");
         }
         Self::check_range(name, &rows, range)?;
-        if let Some((k, l)) =
-            entries(size).find(|&(k, l)| (rows[k][l] - rows[l][k]).abs() > 1e-12 * rows[k][l].abs())
-        {
-            return refuse(
-                format!("{} and {}", entry(&rows, k, l), entry(&rows, l, k)),
-                "symmetric",
-            );
+        for k in 0..size {
+            let (row, later) = rows[k..].split_first_mut().expect("k is a row");
+            for (l, other) in (k + 1..).zip(later) {
+                if (row[l] - other[k]).abs() > 1e-12 * row[l].abs().min(other[k].abs()) {
+                    return refuse(
+                        format!("{} and {}", entry(&rows, k, l), entry(&rows, l, k)),
+                        "symmetric",
+                    );
+                }
+                row[l] = other[k];
+            }
         }
-        entries(size).filter(|(k, l)| k < l).for_each(|(k, l)| rows[k][l] = rows[l][k]);
         Ok(Self(rows))
     }
 
@@ -44,7 +47,10 @@ impl Symmetric {
         rows: &[Vec<f64>],
         range: RangeInclusive<f64>,
     ) -> Result<()> {
-        entries(rows.len()).find(|&(k, l)| !range.contains(&rows[k][l])).map_or(Ok(()), |(k, l)| {
+        let outside = |(k, row): (usize, &Vec<f64>)| {
+            Some((k, row.iter().position(|value| !range.contains(value))?))
+        };
+        rows.iter().enumerate().find_map(outside).map_or(Ok(()), |(k, l)| {
             let expected = format!("from {:?} to {:?}", range.start(), range.end());
             Err(Error::parameter(name, entry(rows, k, l), expected))
         })
@@ -70,10 +76,6 @@ impl Symmetric {
     pub fn rows(&self) -> &[Vec<f64>] {
         &self.0
     }
-}
-
-fn entries(size: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..size).flat_map(move |k| (0..size).map(move |l| (k, l)))
 }
 
 fn entry(rows: &[Vec<f64>], k: usize, l: usize) -> String {

@@ -19,7 +19,7 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 use hgm_core::delivery::{Worker, deliver};
 use hgm_core::plan::Layout;
-use hgm_core::simd::Level;
+use hgm_core::simd::{self, Level};
 use hgm_core::{Assembler, Monitor, Plan, Result, Rows, Runs, Sampler, Sink};
 
 /// Samples on the CPU. No setting changes the graph.
@@ -39,7 +39,7 @@ impl Cpu {
     /// A sampler that uses the best instruction set this machine has.
     pub fn new() -> Self {
         // A task's edges, and their bytes in a file, then fit the second-level cache.
-        Self { level: Level::new(), task_size: 1 << 15 }
+        Self { level: simd::best(), task_size: 1 << 15 }
     }
 
     /// Uses `level`, one of [`hgm_core::simd::levels`].

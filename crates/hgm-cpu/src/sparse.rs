@@ -8,6 +8,7 @@ use fearless_simd_macros::simd;
 use hgm_core::memory::ensure_len;
 use hgm_core::plan::{AxisWord, Layout, SparseSegment, Table};
 use hgm_core::rng::{Key, fraction};
+use hgm_core::simd::{load, prefetch};
 use hgm_core::stream::{CELL_TICKS, POSITION_BITS, Purpose};
 use hgm_core::{Plan, Runs, bits};
 
@@ -24,12 +25,13 @@ pub struct Kernel<'a> {
     points: Points,
     /// Each segment's axis, unless all are on the first table.
     axes: Vec<&'a [AxisWord]>,
-    /// For each point of the round: its axis word, and its column.
-    axis_words: Vec<AxisWord>,
+    /// Each point's column.
     ranks: Vec<u32>,
     /// The top bit says that the point is in its column's last slot; later, that it is dropped.
     flags: Vec<u32>,
+    /// A bit for each point that needs the exact test, and for each other that is in a last slot.
     doubts: Vec<u64>,
+    in_last_slots: Vec<u64>,
     doubted: Vec<u32>,
     /// For every eight points: the edges found before them, and a bit for each that is kept.
     kept: Vec<(usize, u32)>,
@@ -47,10 +49,10 @@ impl<'a> Kernel<'a> {
             cell: Cell::default(),
             points: Points::default(),
             axes: Vec::new(),
-            axis_words: Vec::new(),
             ranks: Vec::new(),
             flags: Vec::new(),
             doubts: Vec::new(),
+            in_last_slots: Vec::new(),
             doubted: Vec::new(),
             kept: Vec::new(),
             last_segment: None,
@@ -65,11 +67,11 @@ impl<'a> Kernel<'a> {
         let (point_key, thinning_key) = (self.point_key.lanes(simd), self.thinning_key.lanes(simd));
         let mut each = std::mem::take(&mut self.axes);
         each.clear();
-        let axes = if layout.sparse.iter().any(|segment| segment.table != 0) {
+        let axes = if layout.is_in_first_table[0] {
+            Axes::Whole(self.plan.tables()[0].axis())
+        } else {
             each.extend(layout.sparse.iter().map(|segment| table_of(self.plan, segment).axis()));
             Axes::Each(&each)
-        } else {
-            Axes::Whole(self.plan.tables()[0].axis())
         };
         let mut next = 0;
         for strip in layout.strips() {
@@ -88,7 +90,9 @@ impl<'a> Kernel<'a> {
                 next = self.cell.place(simd, cell, segments, next, &mut self.points);
                 cell += 1;
                 if self.points.len >= ROUND || next == layout.sparse.len() {
-                    self.find_columns(simd, axes);
+                    self.points.read_rest(axes);
+                    self.find_columns(simd);
+                    self.thin_last_slots(simd, &thinning_key, &layout.sparse, axes);
                     self.settle_doubts(simd, &thinning_key, &layout.sparse);
                     self.keep(simd);
                     self.points.clear();
@@ -101,26 +105,16 @@ impl<'a> Kernel<'a> {
 
     /// Finds the columns, and marks the points that might not be edges.
     #[simd]
-    fn find_columns<S: Simd>(&mut self, simd: S, axes: Axes) {
+    fn find_columns<S: Simd>(&mut self, simd: S) {
         let len = self.points.len;
         let padded = len.next_multiple_of(64);
-        ensure_len(&mut self.axis_words, padded);
         ensure_len(&mut self.ranks, padded + 1);
         ensure_len(&mut self.flags, padded);
         let points = &self.points;
-        let lookups = self.axis_words.iter_mut().zip(&points.words[..len]);
-        match axes {
-            Axes::Whole(axis) => lookups.for_each(|(found, &word)| *found = axis[word as usize]),
-            Axes::Each(axes) => {
-                for ((found, &word), &segment) in lookups.zip(&points.segments) {
-                    *found = axes[(segment & !UNSURE) as usize][word as usize];
-                }
-            }
-        }
 
         // `ranks` is shifted by one, so that each point can be compared with the one before.
         let axis_words =
-            bytemuck::cast_slice::<_, u32>(&self.axis_words[..padded]).as_chunks::<32>().0;
+            bytemuck::cast_slice::<_, u32>(&points.axis_words[..padded]).as_chunks::<32>().0;
         let outputs = self.ranks[1..]
             .as_chunks_mut::<16>()
             .0
@@ -129,29 +123,76 @@ impl<'a> Kernel<'a> {
         for ((words, lows), (ranks, flags)) in
             axis_words.iter().zip(points.lows.as_chunks::<16>().0).zip(outputs)
         {
-            let (last_slots, first) = load(simd, words, 0).deinterleave(load(simd, words, 16));
-            let flag = last_slots << (!(load(simd, lows, 0) >> POSITION_BITS) & 31);
+            let (last_slots, first) = load(simd, words).deinterleave(load(simd, &words[16..]));
+            let flag = last_slots << (!(load(simd, lows) >> POSITION_BITS) & 31);
             flag.store_slice(flags);
             (first + (flag << 1).count_ones()).store_slice(ranks);
         }
         // The first point may repeat the last round's last edge.
         self.ranks[0] = self.ranks[1.min(padded)];
         self.doubts.resize(padded / 64, 0);
-        for (index, doubts) in self.doubts.iter_mut().enumerate() {
+        self.in_last_slots.resize(padded / 64, 0);
+        for (index, (doubts, in_last_slots)) in
+            self.doubts.iter_mut().zip(&mut self.in_last_slots).enumerate()
+        {
             let (flags, labels) =
                 (&self.flags[64 * index..][..64], &points.segments[64 * index..][..64]);
-            let ranks = &self.ranks[64 * index..][..65];
-            *doubts = 0;
+            let (ranks, mut masks) = (&self.ranks[64 * index..][..65], [0; 2]);
             for at in [0, 16, 32, 48] {
-                let flagged =
-                    (load(simd, flags, at) | load(simd, labels, at)).cast_signed().simd_lt(0);
-                *doubts |= (flagged | load(simd, ranks, at).simd_eq(load(simd, ranks, at + 1)))
+                let is_repeat = load(simd, &ranks[at..]).simd_eq(load(simd, &ranks[at + 1..]));
+                masks[0] |= (load(simd, &labels[at..]).cast_signed().simd_lt(0) | is_repeat)
                     .to_bitmask()
                     << at;
+                masks[1] |= load(simd, &flags[at..]).cast_signed().simd_lt(0).to_bitmask() << at;
             }
+            let is_point = u64::MAX >> (64 * index + 64).saturating_sub(len);
+            (*doubts, *in_last_slots) = (masks[0] & is_point, masks[1] & !masks[0] & is_point);
         }
-        if let Some(last) = self.doubts.last_mut() {
-            *last &= u64::MAX >> (padded - len);
+    }
+
+    /// Sets the first random byte of each point whose only doubt is its last slot against how full
+    /// that is. It leaves the verdict in `flags`, or a tie in `doubts`.
+    #[simd]
+    fn thin_last_slots<S: Simd>(
+        &mut self,
+        simd: S,
+        key: &Key<u32x16<S>>,
+        segments: &[SparseSegment],
+        axes: Axes,
+    ) {
+        const BATCH: usize = 64;
+        ensure_len(&mut self.doubted, 64 * self.doubts.len());
+        let len = bits::list(simd, &self.in_last_slots, 0, &mut self.doubted);
+        let (points, ranks, flags) = (&self.points, &self.ranks[1..], self.flags.as_mut_slice());
+        let (tables, mut words) = (self.plan.tables(), [[0; BATCH]; 4]);
+        for doubted in self.doubted[..len].chunks(BATCH) {
+            let ([a, b, c, d], mut wanted) = (&mut words, [&0; BATCH]);
+            for (k, &point) in doubted.iter().enumerate() {
+                let point = point as usize;
+                let segment = &segments[points.segments[point] as usize];
+                let table = &tables
+                    [if matches!(axes, Axes::Whole(_)) { 0 } else { usize::from(segment.table) }];
+                [a[k], b[k], c[k], d[k]] = segment.thinning_counter(table, points.position(point));
+                wanted[k] = &table.fills()[ranks[point] as usize];
+                prefetch(table.fills(), ranks[point] as usize);
+            }
+            for at in (0..doubted.len()).step_by(16) {
+                let [high, ..] = key.block([
+                    load(simd, &a[at..]),
+                    load(simd, &b[at..]),
+                    load(simd, &c[at..]),
+                    load(simd, &d[at..]),
+                ]);
+                (high >> 24).store_slice(&mut a[at..][..16]);
+            }
+            for (k, &point) in doubted.iter().enumerate() {
+                let (byte, fill) = (a[k], u32::from(*wanted[k]));
+                flags[point as usize] = u32::from(byte >= fill) << 31;
+                if byte == fill {
+                    std::hint::cold_path();
+                    self.doubts[point as usize / 64] |= 1 << (point % 64);
+                }
+            }
         }
     }
 
@@ -170,7 +211,7 @@ impl<'a> Kernel<'a> {
         let segment_of = |point: usize| points.segments[point] & !UNSURE;
         for &point in doubted {
             let table = table_of(self.plan, &segments[segment_of(point as usize) as usize]);
-            hgm_core::simd::prefetch(table.weights(), ranks[point as usize] as usize);
+            prefetch(table.weights(), ranks[point as usize] as usize);
         }
         for doubted in doubted.chunks(16) {
             let mut counters = [[0; 16]; 4];
@@ -184,7 +225,7 @@ impl<'a> Kernel<'a> {
             }
             let counters = [0, 1, 2, 3].map(
                 #[inline(always)]
-                |word: usize| load(simd, &counters[word], 0),
+                |word: usize| load(simd, &counters[word]),
             );
             let [high, low, ..] = key.block(counters);
             for (lane, &point) in doubted.iter().enumerate() {
@@ -243,11 +284,6 @@ impl<'a> Kernel<'a> {
             before + (mask & ((1 << (end % 8)) - 1)).count_ones() as usize
         }));
     }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, from: &[u32], at: usize) -> u32x16<S> {
-    u32x16::from_slice(simd, &from[at..][..16])
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Graph;
 use crate::sink::Csr;
-use crate::{Error, Result, Rows, Sink, memory};
+use crate::{Error, Monitor, Result, Rows, Sink, memory};
 
 /// The two ends of an edge, or the tail and the head of an arc.
 pub type Pair = [u32; 2];
@@ -66,14 +66,25 @@ impl Graph {
     /// ```
     pub fn from_pairs(
         nodes: u32,
+        pairs: Vec<Vec<Pair>>,
+        directed: bool,
+    ) -> Result<(Self, Redundant)> {
+        Self::from_pairs_with_monitor(nodes, pairs, directed, &())
+    }
+
+    /// [`from_pairs`](Self::from_pairs), which `monitor` can cancel.
+    pub fn from_pairs_with_monitor(
+        nodes: u32,
         mut pairs: Vec<Vec<Pair>>,
         directed: bool,
+        monitor: &dyn Monitor,
     ) -> Result<(Self, Redundant)> {
         if let Some(node) = pairs
             .par_iter()
-            .filter_map(|part| part.as_flattened().iter().max())
+            .flat_map(|part| part.par_chunks(CHUNK))
+            .filter_map(|chunk| chunk.as_flattened().iter().copied().max())
             .max()
-            .filter(|&&node| node >= nodes)
+            .filter(|&node| node >= nodes)
         {
             return Err(Error::parameter(
                 "pairs",
@@ -88,8 +99,10 @@ impl Graph {
         let chunks: Vec<_> = pairs.iter_mut().flat_map(|part| part.chunks_mut(CHUNK)).collect();
         let chunks: Vec<_> = chunks
             .into_par_iter()
-            .map_init(Vec::new, |copy, chunk| (grouping.order(chunk, copy), &*chunk))
-            .collect();
+            .map_init(Vec::new, |copy, chunk| {
+                monitor.check().map(|()| (grouping.order(chunk, copy), &*chunk))
+            })
+            .collect::<Result<_>>()?;
         let sort = |group: usize, into: &mut Group| {
             let pieces = chunks
                 .iter()
@@ -102,33 +115,37 @@ impl Graph {
         if !directed {
             let sink = Csr::new(nodes, total)?;
             let filed = groups.map_init(Group::default, |into, group| {
+                monitor.check()?;
                 let (first, redundant) = sort(group, into);
                 sink.accept(Rows::new(first, &into.offsets, &into.columns), &mut Vec::new())
                     .map(|()| redundant)
             });
             let redundant = filed.try_reduce(Redundant::default, |a, b| Ok(a.plus(b)))?;
             drop(pairs);
-            return Ok((sink.finish(&())?, redundant));
+            return Ok((sink.finish(monitor)?, redundant));
         }
 
         let sorted = groups.map_init(Group::default, |into, group| {
+            monitor.check()?;
             let redundant = sort(group, into).1;
-            ((std::mem::take(&mut into.offsets), std::mem::take(&mut into.columns)), redundant)
+            Ok(((std::mem::take(&mut into.offsets), std::mem::take(&mut into.columns)), redundant))
         });
-        let (sorted, redundant): (Vec<_>, Vec<_>) = sorted.unzip();
+        let (sorted, redundant): (Vec<_>, Vec<_>) = sorted.collect::<Result<_>>()?;
         drop(pairs);
+        let sizes = sorted.iter().map(|group| group.1.len());
         let mut offsets = memory::zeroed::<u64>(nodes as usize + 1)?;
-        let mut neighbours = memory::zeroed(sorted.iter().map(|group| group.1.len()).sum())?;
-        let mut before = 0;
-        for ((ends, columns), offsets) in sorted.into_iter().zip(offsets[1..].chunks_mut(1 << bits))
-        {
+        let mut neighbours = memory::zeroed(sizes.clone().sum())?;
+        let parts = memory::split(&mut neighbours, sizes)
+            .into_par_iter()
+            .zip(offsets[1..].par_chunks_mut(1 << bits));
+        parts.zip(sorted).try_for_each(|(((before, neighbours), offsets), (ends, columns))| {
             offsets
                 .iter_mut()
                 .zip(&ends[1..])
-                .for_each(|(offset, end)| *offset = (before + end) as u64);
-            neighbours[before..][..columns.len()].copy_from_slice(&columns);
-            before += columns.len();
-        }
+                .for_each(|(offset, &end)| *offset = before + end as u64);
+            neighbours.copy_from_slice(&columns);
+            monitor.check()
+        })?;
         Ok((
             Self { offsets, neighbours, directed },
             redundant.into_iter().fold(Redundant::default(), Redundant::plus),

@@ -12,7 +12,7 @@ mod spelling;
 mod uniform;
 mod variates;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
@@ -28,7 +28,7 @@ pub use uniform::Uniform;
 
 use crate::rng::Key;
 use crate::stream::Purpose;
-use crate::{Monitor, Result, Weights, memory};
+use crate::{Monitor, Result, Weights, memory, simd};
 use grid::Density;
 
 /// A law of θ. All but Beta can exceed 1, and then products θᵢθⱼ are clipped at 1.
@@ -79,17 +79,22 @@ impl Law {
         key: Key,
         monitor: &dyn Monitor,
     ) -> Result<Weights> {
-        const CHUNK: usize = 1 << 14;
+        const CHUNK: usize = 1 << 12;
         let nodes: u32 = groups.clone().into_iter().map(|group| group.1).sum();
-        let (level, mut theta) = (Level::new(), memory::zeroed(nodes as usize)?);
-        let (mut first, mut typical, mut bound) = (0, 0.0, 0f64);
+        let (level, mut theta) = (simd::best(), memory::zeroed(nodes as usize)?);
+        let chunks = groups.clone().into_iter().flat_map(|(law, size)| {
+            let size = size as usize;
+            (0..size).step_by(CHUNK).map(move |done| (law, CHUNK.min(size - done)))
+        });
+        let (laws, sizes): (Vec<_>, Vec<_>) = chunks.unzip();
+        let at_least = CHUNK * laws.len() / theta.len().max(1);
+        let chunks = memory::split(&mut theta, sizes).into_par_iter().zip(laws);
+        chunks.with_min_len(at_least).try_for_each(|((first, chunk), law)| {
+            dispatch!(level, simd => fill(simd, law, &key, first as u32, chunk));
+            monitor.check()
+        })?;
+        let (mut typical, mut bound) = (0.0, 0f64);
         for (law, size) in groups {
-            let part = &mut theta[first..][..size as usize];
-            part.par_chunks_mut(CHUNK).enumerate().try_for_each(|(index, chunk)| {
-                dispatch!(level, simd => fill(simd, law, &key, (first + index * CHUNK) as u32, chunk));
-                monitor.check()
-            })?;
-            first += size as usize;
             let [own, largest] = law.typical_and_bound();
             typical += own * if size == nodes { 1.0 } else { f64::from(size) / f64::from(nodes) };
             bound = bound.max(variates::stored(largest).into());
@@ -199,8 +204,8 @@ mod tests {
         let key = Key::new(1, Purpose::Theta);
         for law in LAWS.map(|law| law.parse::<Law>().unwrap()) {
             let (mut all, mut last) = ([0.0; 9], [0.0]);
-            dispatch!(Level::new(), simd => fill(simd, &law, &key, u32::MAX - 9, &mut all));
-            dispatch!(Level::new(), simd => fill(simd, &law, &key, u32::MAX - 1, &mut last));
+            dispatch!(simd::best(), simd => fill(simd, &law, &key, u32::MAX - 9, &mut all));
+            dispatch!(simd::best(), simd => fill(simd, &law, &key, u32::MAX - 1, &mut last));
             assert_eq!(all[8], last[0]);
         }
     }

@@ -1,7 +1,9 @@
 //! The Chung–Lu model.
 
-use super::Weights;
-use crate::{Error, Result};
+use rayon::prelude::*;
+
+use super::{CHUNK, Weights};
+use crate::{Result, memory};
 
 impl Weights {
     /// The Chung–Lu model: nodes i ≠ j are joined independently with probability
@@ -18,12 +20,16 @@ impl Weights {
     /// # Ok::<(), hgm_core::Error>(())
     /// ```
     pub fn chung_lu(weights: &[f32]) -> Result<Self> {
-        if let Some(node) = weights.iter().position(|&weight| !Self::accepts(weight)) {
-            let value = format!("{:?} at node {node}", weights[node]);
-            return Err(Error::parameter("weights", value, Self::RANGE));
-        }
-        let total: f64 = weights.iter().map(|&weight| f64::from(weight)).sum();
+        Self::check("weights", weights)?;
+        let total = Self::total(weights);
         let scale = if total > 0.0 { total.sqrt().recip() } else { 0.0 };
-        Self::new(weights.iter().map(|&weight| (f64::from(weight) * scale) as f32).collect())
+        let mut theta = memory::zeroed(weights.len())?;
+        theta.par_chunks_mut(CHUNK).zip(weights.par_chunks(CHUNK)).for_each(|(theta, weights)| {
+            theta
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(theta, &weight)| *theta = (f64::from(weight) * scale) as f32);
+        });
+        Self::new(theta)
     }
 }

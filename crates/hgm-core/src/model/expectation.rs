@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::CHUNK;
 use crate::law::{Atoms, Chances};
-use crate::{Blocks, Rule, Weights};
-
-/// Nodes summed by one task. Fixed, so that sums do not depend on the thread count.
-const CHUNK: usize = 1 << 14;
+use crate::{Blocks, Rule, Weights, math};
 
 /// The law of the edge count, given θ.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -126,15 +124,19 @@ impl<'a> Group<'a> {
     fn of(values: &'a [f32], bound: f64, factor: f64) -> Self {
         let threshold = factor.sqrt().recip().min(bound);
         let chunks = values.par_chunks(CHUNK).map(|chunk| {
-            let (mut calm, mut hubs) = ([0.0; 3], Vec::new());
-            for theta in chunk.iter().map(|&theta| f64::from(theta)) {
-                if theta > threshold {
-                    hubs.push((1.0, theta));
-                } else {
-                    calm = [calm[0] + theta, calm[1] + theta * theta, calm[2] + theta.powi(4)];
-                }
-            }
-            (calm, hubs)
+            let calm =
+                |theta: f32| if f64::from(theta) > threshold { 0.0 } else { f64::from(theta) };
+            let sums = [
+                math::sum(chunk, calm),
+                math::sum(chunk, |theta| calm(theta).powi(2)),
+                math::sum(chunk, |theta| calm(theta).powi(4)),
+            ];
+            let searched = if threshold < bound { chunk } else { &[] };
+            let hubs = searched
+                .iter()
+                .map(|&theta| (1.0, f64::from(theta)))
+                .filter(|hub| hub.1 > threshold);
+            (sums, hubs.collect::<Vec<_>>())
         });
         let (sums, hubs): (Vec<_>, Vec<_>) = chunks.unzip();
         let calm = [0, 1, 2].map(|power| sums.iter().map(|sums| sums[power]).sum());

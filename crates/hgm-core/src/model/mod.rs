@@ -20,6 +20,9 @@ pub use weights::Weights;
 use crate::numbers::pairs;
 use crate::{Monitor, Plan, Result};
 
+/// Nodes summed by one task. Fixed, so that sums do not depend on the thread count.
+const CHUNK: usize = 1 << 14;
+
 /// A random-graph model with independent pairs that a [`Plan`] can express.
 pub trait Model: Sync {
     /// The number of nodes.

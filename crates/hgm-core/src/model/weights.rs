@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Expectation, Forecast, Model};
+use rayon::prelude::*;
+
+use super::{CHUNK, Expectation, Forecast, Model};
 use crate::law::Atoms;
-use crate::{Blocks, Error, Monitor, Plan, Result, Rule};
+use crate::{Blocks, Error, Monitor, Plan, Result, Rule, math};
 
 /// One θ for each node, in node order. As a [`Model`], it joins nodes i ≠ j independently with
 /// probability min(1, θᵢθⱼ).
@@ -31,23 +33,42 @@ impl Weights {
         if u32::try_from(values.len()).is_err() {
             return Err(Error::parameter("nodes", values.len(), format!("at most {}", u32::MAX)));
         }
-        let (mut sum, mut bound) = (0.0, 0f32);
-        for (node, value) in values.iter_mut().enumerate() {
-            if !Self::accepts(*value) {
-                let value = format!("{value:?} at node {node}");
-                return Err(Error::parameter("theta", value, Self::RANGE));
-            }
-            *value = Self::flush(*value);
-            (sum, bound) = (sum + f64::from(*value), bound.max(*value));
-        }
-        let typical = sum / values.len() as f64;
+        Self::check("theta", &values)?;
+        let chunks = values.par_chunks_mut(CHUNK).map(|chunk| {
+            chunk.iter_mut().for_each(|value| *value = Self::flush(*value));
+            // They are not negative, so their bits are in order.
+            let largest =
+                chunk.iter().fold(0, |largest, value| largest.max(value.to_bits() as i32));
+            f32::from_bits(largest as u32)
+        });
+        let bound = chunks.reduce(|| 0.0, f32::max);
+        let typical = Self::total(&values) / values.len() as f64;
         Ok(Self::from_law(values, typical, bound.into()))
+    }
+
+    /// An error that names the first of `values`, the parameter `name`, that can't be a θ.
+    pub(super) fn check(name: &'static str, values: &[f32]) -> Result<()> {
+        let accepts =
+            |chunk: &[f32]| chunk.iter().fold(true, |all, &value| all & Self::accepts(value));
+        if values.par_chunks(CHUNK).all(accepts) {
+            return Ok(());
+        }
+        let node = values.iter().take_while(|&&value| Self::accepts(value)).count();
+        Err(Error::parameter(name, format!("{:?} at node {node}", values[node]), Self::RANGE))
+    }
+
+    /// The sum of `values`.
+    pub(super) fn total(values: &[f32]) -> f64 {
+        let sums: Vec<_> =
+            values.par_chunks(CHUNK).map(|chunk| math::sum(chunk, f64::from)).collect();
+        sums.iter().sum()
     }
 
     /// The values that θ may take, in words.
     pub const RANGE: &str = "a number from 0 to 3.4e38";
 
     /// Whether `value` can be a θ.
+    #[inline]
     pub fn accepts(value: f32) -> bool {
         (0.0..=f32::MAX).contains(&value)
     }

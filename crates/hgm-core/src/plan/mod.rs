@@ -2,13 +2,15 @@
 //!
 //! Row i holds the neighbours j < i. It is a few *segments*, each a range of a [`Table`] of column
 //! weights with a scale, and each for one of two kernels. Segments are not stored: a [`Layout`]
-//! works them out for the rows in hand, which keeps the plan near 10 bytes a node.
+//! works them out for the rows in hand, which keeps the plan near 11 bytes a node.
 
+mod bands;
 mod layout;
 mod parts;
 mod runs;
 mod schedule;
 mod segment;
+mod survey;
 mod table;
 mod thinning;
 
@@ -19,11 +21,13 @@ use rayon::prelude::*;
 pub use layout::Layout;
 pub use segment::{DenseSegment, SparseSegment};
 pub use table::{AxisWord, Table};
+pub(crate) use thinning::{DROPPED, Thinner};
 
-use crate::stream::{BODY_PROBABILITY, DUST_PER_MEAN, STRIP_ROWS};
+use crate::law::{Empirical, Law};
+use crate::stream::STRIP_ROWS;
 use crate::{Blocks, Error, Expectation, Model, Monitor, Result, Rule, Weights, memory};
-use parts::Kernel;
 use runs::Run;
+use survey::Stop;
 
 /// The most tables that a plan has: for each of two sets of weights, the whole, the body and 85 bands.
 pub const MAX_TABLES: usize = 174;
@@ -50,7 +54,7 @@ pub struct Plan {
 }
 
 /// The work in some rows.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
 pub struct Work {
     /// About the expected number of edges. Clipped pairs can make it an overestimate.
     pub edges: f64,
@@ -90,9 +94,9 @@ impl Plan {
             Rule::Regularised(outside) => (Rule::Regularised(()), vec![weights, outside]),
             Rule::Sum => {
                 blocks.require_probabilities()?;
-                let mut ones = memory::zeroed(blocks.nodes() as usize)?;
-                ones.fill(1.0);
-                (Rule::Sum, vec![weights, Weights::from_law(ones, 1.0, 1.0)])
+                let ones =
+                    Law::from(Empirical::constant(1.0)?).draw(blocks.nodes(), seed, monitor)?;
+                (Rule::Sum, vec![weights, ones])
             }
         };
         if let Some(weights) = layers.iter().find(|weights| weights.nodes() != blocks.nodes()) {
@@ -106,100 +110,37 @@ impl Plan {
         let runs = (0..blocks.sizes().len()).into_par_iter().with_min_len(64);
         let runs: Vec<_> =
             runs.map(|block| runs::of_block(&blocks, &rule, &layers, block)).collect();
-        let whole = |(layer, weights)| Table::whole(weights, layer, blocks.bounds());
+        let whole = |(layer, weights)| Table::whole(weights, layer, blocks.bounds(), monitor);
         let mut plan = Self {
             seed,
             has_envelopes: runs.iter().flatten().any(|run| run.is_envelope),
-            tables: layers.iter().enumerate().map(whole).collect(),
+            tables: layers.iter().enumerate().map(whole).collect::<Result<_>>()?,
             layers,
             blocks,
             rule,
             runs,
             bands: Default::default(),
             beyond_body: [None; 2],
-            before: vec![Work::default()],
+            before: Vec::new(),
         };
-        let survey = loop {
-            let survey = plan.survey();
-            monitor.check()?;
-            match survey {
-                Ok(survey) => break survey,
-                Err(layer) => plan.build_bands(layer)?,
+        let mut before = memory::zeroed::<Work>(plan.nodes().div_ceil(STRIP_ROWS) as usize + 1)?;
+        let reach = loop {
+            match plan.survey(&mut before[1..], monitor) {
+                Ok(reach) => break reach,
+                Err(Stop::Bands(layer)) => plan.build_bands(layer, monitor)?,
+                Err(Stop::Cancelled) => return Err(Error::Cancelled),
             }
         };
-
-        let mut total = Work::default();
-        plan.before.extend(survey.strips.iter().map(|&work| {
-            total = total.plus(1.0, work);
-            total
-        }));
-        for (table, [slots, columns]) in plan.tables.iter_mut().zip(survey.reach) {
-            monitor.check()?;
-            if slots > 0 {
-                table.build_axis(slots)?;
-            }
-            if columns > 0 {
-                table.build_coarse()?;
+        (1..before.len())
+            .for_each(|strip| before[strip] = before[strip - 1].plus(1.0, before[strip]));
+        plan.before = before;
+        for (table, reach) in plan.tables.iter_mut().zip(reach) {
+            table.build_axis(reach.slots, monitor)?;
+            if reach.is_dense {
+                table.build_coarse(monitor)?;
             }
         }
         Ok(plan)
-    }
-
-    fn build_bands(&mut self, layer: usize) -> Result<()> {
-        // A clipped hub could find a band of very unequal weights neither sparse nor dense.
-        let factors =
-            self.runs.iter().flatten().filter(|run| run.layer == layer).map(|run| run.factor);
-        let (weights, first) = (&self.layers[layer], self.tables.len());
-        let factor = factors.fold(0.0, f64::max);
-        let can_clip = weights.bound.powi(2) * factor > 1.0;
-        let dust = if can_clip { 0.0 } else { weights.typical * DUST_PER_MEAN };
-        self.tables.extend(Table::bands(weights.values(), layer, dust, self.blocks.bounds())?);
-        self.bands[layer] = first..self.tables.len();
-
-        // Until a node is beyond it, the body is the whole table, so later nodes change no row.
-        let limit = Table::band_top_below(BODY_PROBABILITY / (weights.typical * factor));
-        let beyond = self.bands[layer].clone().find(|&band| self.tables[band].top() > limit);
-        self.beyond_body[layer] = beyond.filter(|_| limit >= 8.0 * weights.typical);
-        if self.beyond_body[layer].is_some() {
-            self.tables.push(self.tables[layer].body(limit, self.blocks.bounds())?);
-        }
-        Ok(())
-    }
-
-    /// Finds what each strip costs and how far each table is read, or a layer that needs bands.
-    fn survey(&self) -> Result<Survey, usize> {
-        let blank = || Survey { strips: Vec::new(), reach: vec![[0; 2]; self.tables.len()] };
-        let strips = (0..self.nodes().div_ceil(STRIP_ROWS)).into_par_iter().with_min_len(64);
-        let surveys = strips.try_fold(blank, |mut survey, strip| {
-            let mut work = Work::default();
-            self.for_each_part(
-                strip,
-                self.nodes(),
-                #[inline(always)]
-                |part| {
-                    let [slots, columns] = &mut survey.reach[usize::from(part.table)];
-                    work.edges += part.edges;
-                    match part.kernel {
-                        Kernel::Sparse => {
-                            work.sparse_edges += part.edges;
-                            *slots = part.to.slots.max(*slots);
-                        }
-                        Kernel::Dense => {
-                            work.dense_pairs += f64::from(part.to.rank - part.from.rank);
-                            *columns = u64::from(part.to.rank).max(*columns);
-                        }
-                    }
-                },
-            )?;
-            survey.strips.push(work);
-            Ok(survey)
-        });
-        surveys.try_reduce(blank, |mut survey, later| {
-            survey.strips.extend(later.strips);
-            let both = survey.reach.as_flattened_mut().iter_mut().zip(later.reach.as_flattened());
-            both.for_each(|(reach, &later)| *reach = later.max(*reach));
-            Ok(survey)
-        })
     }
 
     /// The number of nodes.
@@ -237,10 +178,4 @@ impl Plan {
     pub fn tables(&self) -> &[Table] {
         &self.tables
     }
-}
-
-struct Survey {
-    strips: Vec<Work>,
-    /// For each table, the slots that the sparse kernel reads and the columns that the dense does.
-    reach: Vec<[u64; 2]>,
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::parts::{Kernel, Parts, each};
 use super::{Plan, Work};
 use crate::stream::STRIP_ROWS;
 use crate::{Error, Result, Shard};
@@ -76,13 +77,21 @@ impl Plan {
         else {
             return 0;
         };
-        let (mut edges, mut start) = (self.before[strip].edges, strip as u32 * STRIP_ROWS);
-        self.visit_parts(strip as u32, self.nodes(), |part| {
-            if edges + part.edges / 2.0 < goal {
-                start = part.row + 1;
+        let (first, mut edges) = (strip as u32 * STRIP_ROWS, each(0.0));
+        self.visit_parts(strip as u32, self.nodes(), &mut Parts::default(), |parts| {
+            for k in (0..parts.len())
+                .filter(|&k| matches!(parts.kernels[k], Kernel::Sparse | Kernel::Dense))
+            {
+                edges[(parts.rows[k] - first) as usize] += parts.edges[k];
             }
-            edges += part.edges;
         });
+        let (mut before, mut start) = (self.before[strip].edges, first);
+        for (row, edges) in (first..self.nodes()).zip(edges) {
+            if edges > 0.0 && before + edges / 2.0 < goal {
+                start = row + 1;
+            }
+            before += edges;
+        }
         start
     }
 }

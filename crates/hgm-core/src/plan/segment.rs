@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Table;
-use super::parts::Part;
-use crate::math::{ceil_log2, floor_log2, power_of_two, whole_part};
+use super::parts::{Kernel, Parts, each};
+use crate::math::{ceil_log2, exact_integer, floor_log2, power_of_two, whole_part};
 use crate::rng::Key;
 use crate::stream::{self, POSITION_BITS, STRIP_ROWS, Scale, TICK_RATE};
 
@@ -35,46 +35,51 @@ pub struct SparseSegment {
 }
 
 impl SparseSegment {
-    /// A segment that is not on its line yet: `origin` holds its first position, `step` the
-    /// largest weight's bits.
+    /// Adds the segments of those `parts` that are sparse. Each has its own ticks, from 0.
     #[inline(always)]
-    pub(super) fn unplaced(part: &Part) -> Self {
-        Self {
-            origin: part.from.slots << POSITION_BITS,
-            limit: part.to.slots << POSITION_BITS,
-            scale: Scale::new(part.scale),
-            step: part.to.largest.to_bits(),
-            row: part.row,
-            table: part.table,
-            ..Self::zeroed()
+    pub(super) fn add(parts: &Parts, table: &Table, segments: &mut Vec<Self>) {
+        const SLOT_POSITIONS: f64 = (1 << POSITION_BITS) as f64;
+        let slot = table.slot();
+        let (mut steps, mut shares, mut doubled, mut limits) = (each(0), each(0), each(0), each(0));
+        for k in 0..parts.len() {
+            let scale = Scale::new(parts.scales[k]).value();
+            // The share of a slot that one position a tick would need.
+            let share = scale * slot * (1.0 / (TICK_RATE * SLOT_POSITIONS));
+            // For p ≤ 1/8, −ln(1 − p)/p is below 1 + 0.55p.
+            let widest = 1.0 / (share * (1.0 + 0.55 * parts.largest[k] * scale));
+            let doublings = (floor_log2(widest) - 31).max(0);
+            steps[k] = whole_part(widest * power_of_two(-doublings));
+            shares[k] = whole_part(share * power_of_two(31 + doublings) * f64::from(steps[k]));
+            doubled[k] = doublings.min(63);
+            limits[k] = exact_integer(parts.slots[k]) << POSITION_BITS;
         }
+        let origin = parts.from.slots << POSITION_BITS;
+        let segment = |k: usize| Self {
+            start: 0,
+            end: (limits[k] - origin - 1) / u64::from(steps[k]) + 1,
+            origin,
+            limit: limits[k],
+            scale: Scale::new(parts.scales[k]),
+            step: steps[k],
+            share: shares[k],
+            row: parts.rows[k],
+            table: parts.table as u16,
+            doublings: doubled[k] as u16,
+        };
+        let mut chosen = each(0);
+        let count = parts.list(Kernel::Sparse, &mut chosen);
+        segments
+            .extend(chosen[..count].iter().map(|&k| segment(usize::from(k % STRIP_ROWS as u8))));
     }
 
-    /// Lays one strip's unplaced segments end to end. Separate short loops overlap their divisions.
+    /// Lays one strip's added segments end to end.
     #[inline(always)]
-    pub(super) fn place(segments: &mut [Self], tables: &[Table]) {
-        const SLOT_RATE_AT_STEP_1: f64 = TICK_RATE * (1 << POSITION_BITS) as f64;
-        for segment in segments.iter_mut() {
-            let scale = segment.scale.value();
-            let slot = tables[usize::from(segment.table)].slot();
-            // The share of a slot that one position a tick would need.
-            let share = scale * slot * (1.0 / SLOT_RATE_AT_STEP_1);
-            // For p ≤ 1/8, −ln(1 − p)/p is below 1 + 0.55p.
-            let widest =
-                1.0 / (share * (1.0 + 0.55 * f64::from(f32::from_bits(segment.step)) * scale));
-            let doublings = (floor_log2(widest) - 31).max(0);
-            let step = whole_part(widest * power_of_two(-doublings));
-            segment.step = step;
-            segment.share = whole_part(share * power_of_two(31 + doublings) * f64::from(step));
-            segment.doublings = doublings.min(63) as u16;
-        }
+    pub(super) fn place(segments: &mut [Self]) {
         let mut tick = 0u64;
         for segment in segments {
-            let step = u64::from(segment.step);
-            segment.start = tick;
-            tick += (segment.limit - segment.origin - 1) / step + 1;
-            segment.end = tick;
-            segment.origin = segment.origin.wrapping_sub(segment.start.wrapping_mul(step));
+            segment.origin = segment.origin.wrapping_sub(tick.wrapping_mul(segment.step.into()));
+            (segment.start, segment.end) = (tick, tick + segment.end);
+            tick = segment.end;
         }
     }
 
@@ -151,16 +156,16 @@ impl DenseSegment {
     }
 
     #[inline(always)]
-    pub(super) fn new(part: &Part, table: &Table) -> Self {
-        let scale = Scale::new(part.scale);
+    pub(super) fn new(parts: &Parts, k: usize, table: &Table) -> Self {
+        let scale = Scale::new(parts.scales[k]);
         let at_top = scale.value() * table.top();
         let unit = 6 - ceil_log2(at_top).max(0);
         Self {
             scale,
-            start: part.from.rank,
-            end: part.to.rank,
-            row: part.row,
-            table: part.table.into(),
+            start: parts.from.rank,
+            end: whole_part(parts.ranks[k]),
+            row: parts.rows[k],
+            table: parts.table as u32,
             gain: (at_top * power_of_two(8 + unit)) as u16,
             unit: unit as u16,
         }

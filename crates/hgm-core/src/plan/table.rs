@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
-use crate::math::{ceil_log2, floor_log2, power_of_two};
-use crate::stream::{
-    self, BAND_OCTAVES, BAND_SLOT_BITS, BODY_LABEL, LABELS_PER_LAYER, STRIP_ROWS, TILE,
-};
-use crate::{Result, Weights, memory};
+use crate::math::{self, ceil_log2, floor_log2, power_of_two};
+use crate::stream::{self, LABELS_PER_LAYER, STRIP_ROWS, TILE};
+use crate::{Monitor, Result, Weights, memory, simd};
 
 /// Ranks from one stored [`Prefix`] to the next.
 const MARK_EVERY: usize = STRIP_ROWS as usize;
 
-/// One more than the label of the heaviest band that `f32` allows.
-const LABELS: usize = 254usize.div_ceil(BAND_OCTAVES as usize) + 1;
+/// The columns in one task of a pass over a table.
+pub(super) const CHUNK: usize = 1 << 16;
 
 /// Thirty-two slots of an axis.
 ///
@@ -30,12 +30,24 @@ pub struct AxisWord {
 }
 
 /// Totals over the columns before some rank.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Zeroable)]
 pub(super) struct Prefix {
     pub rank: u32,
     pub largest: f32,
     pub slots: u64,
     pub sum: f64,
+}
+
+impl Prefix {
+    #[inline(always)]
+    fn plus(self, more: Self) -> Self {
+        Self {
+            rank: self.rank + more.rank,
+            largest: if more.largest > self.largest { more.largest } else { self.largest },
+            slots: self.slots + more.slots,
+            sum: self.sum + more.sum,
+        }
+    }
 }
 
 /// Columns in node order, with their weights. A column's index in its table is its *rank*.
@@ -55,201 +67,182 @@ pub struct Table {
     /// The prefix at each block's first node, then the total.
     pub(super) bounds: Vec<Prefix>,
     axis: Vec<AxisWord>,
+    fills: Vec<u8>,
     coarse: Vec<u16>,
 }
 
 impl Table {
-    pub(super) fn whole(weights: &Weights, layer: usize, bounds: &[u32]) -> Self {
+    pub(super) fn whole(
+        weights: &Weights,
+        layer: usize,
+        bounds: &[u32],
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
         let slot = floor_log2(weights.typical / stream::SLOTS_PER_MEAN);
         let top = ceil_log2(weights.bound.min(weights.typical * stream::TOP_PER_MEAN));
-        Self::new(layer as u32 * LABELS_PER_LAYER, weights.values.clone(), None, slot, top, bounds)
+        Self::new(
+            layer as u32 * LABELS_PER_LAYER,
+            weights.values.clone(),
+            None,
+            [slot, top],
+            bounds,
+            monitor,
+        )
     }
 
-    /// This whole table without the weights from `limit` up.
-    pub(super) fn body(&self, limit: f64, bounds: &[u32]) -> Result<Self> {
-        let mut weights = memory::zeroed(self.weights.len())?;
-        let pairs = weights.par_iter_mut().zip(&*self.weights).with_min_len(1 << 16);
-        pairs.for_each(|(kept, &weight)| {
-            *kept = if f64::from(weight) < limit { weight } else { 0.0 }
-        });
-        let [slot, top] = [self.slot, self.top].map(floor_log2);
-        Ok(Self::new(self.label + BODY_LABEL, Arc::new(weights), None, slot, top, bounds))
-    }
-
-    /// The largest top that a band can have, up to `weight`.
-    pub(super) fn band_top_below(weight: f64) -> f64 {
-        let exponent = floor_log2(weight);
-        power_of_two(exponent - (exponent + 126).rem_euclid(BAND_OCTAVES as i32))
-    }
-
-    /// The bands that hold any node, lightest first. A weight of 0 is in none, and the lightest
-    /// band takes all weights below its top, which is at most `dust`.
-    pub(super) fn bands(
-        theta: &[f32],
-        layer: usize,
-        dust: f64,
-        bounds: &[u32],
-    ) -> Result<Vec<Self>> {
-        let lightest = (floor_log2(dust.max(f64::MIN_POSITIVE)) + 126).max(0) as u32 / BAND_OCTAVES;
-        let label_of = |weight: f32| match weight.to_bits() >> 23 {
-            0 => 0,
-            exponent => exponent.div_ceil(BAND_OCTAVES).max(lightest) as usize,
-        };
-        // Each chunk of nodes fills its own part of every band.
-        const CHUNK: usize = 1 << 16;
-        let count = |chunk: &[f32]| {
-            let mut sizes = [0; LABELS];
-            chunk.iter().for_each(|&weight| sizes[label_of(weight)] += 1);
-            sizes
-        };
-        let sizes: Vec<[usize; LABELS]> = theta.par_chunks(CHUNK).map(count).collect();
-        let empty_band = |label| {
-            let size = sizes.iter().map(|sizes| sizes[label]).sum();
-            Ok((memory::zeroed::<u32>(size)?, memory::zeroed::<f32>(size)?))
-        };
-        let mut members: Vec<_> = (1..LABELS).map(empty_band).collect::<Result<_>>()?;
-        let mut rest: Vec<_> =
-            members.iter_mut().map(|(nodes, weights)| (&mut nodes[..], &mut weights[..])).collect();
-        let mut cut = |sizes: &[usize; LABELS]| -> Vec<_> {
-            let parts = rest.iter_mut().zip(&sizes[1..]);
-            parts
-                .filter_map(|((nodes, weights), &size)| {
-                    nodes.split_off_mut(..size).zip(weights.split_off_mut(..size))
-                })
-                .collect()
-        };
-        let parts: Vec<_> = sizes.iter().map(&mut cut).collect();
-        parts.into_par_iter().zip(theta.par_chunks(CHUNK)).enumerate().for_each(
-            |(index, (mut parts, chunk))| {
-                let mut filled = [0; LABELS];
-                for (node, &weight) in (index * CHUNK..).zip(chunk).filter(|member| *member.1 > 0.0)
-                {
-                    let band = label_of(weight) - 1;
-                    (parts[band].0[filled[band]], parts[band].1[filled[band]]) =
-                        (node as u32, weight);
-                    filled[band] += 1;
-                }
-            },
-        );
-        let bands = members.into_iter().zip(1..).filter(|((nodes, _), _)| !nodes.is_empty());
-        let bands = bands.map(|((nodes, weights), label): (_, usize)| {
-            let top = (label as u32 * BAND_OCTAVES) as i32 - 126;
-            Ok(Self::new(
-                layer as u32 * LABELS_PER_LAYER + label as u32,
-                Arc::new(weights),
-                Some(nodes),
-                top - BAND_SLOT_BITS,
-                top,
-                bounds,
-            ))
-        });
-        bands.collect()
-    }
-
-    fn new(
+    /// `slot` and `top` are exponents of 2, and `bounds` the first node of each block.
+    pub(super) fn new(
         label: u32,
         weights: Arc<Vec<f32>>,
         nodes: Option<Vec<u32>>,
-        slot_exponent: i32,
-        top_exponent: i32,
+        [slot, top]: [i32; 2],
         bounds: &[u32],
-    ) -> Self {
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
+        let mut marks = memory::zeroed::<Prefix>(weights.len() / MARK_EVERY + 1)?;
         let mut table = Self {
             label,
             weights,
             nodes,
-            slot: power_of_two(slot_exponent),
-            slots_per_unit: power_of_two(-slot_exponent),
-            top: power_of_two(top_exponent),
-            marks: vec![Prefix::default()],
+            slot: power_of_two(slot),
+            slots_per_unit: power_of_two(-slot),
+            top: power_of_two(top),
+            marks: Vec::new(),
             bounds: Vec::new(),
             axis: Vec::new(),
+            fills: Vec::new(),
             coarse: Vec::new(),
         };
-        let pieces = table.weights.par_chunks_exact(MARK_EVERY).with_min_len(128).map(|piece| {
-            piece.iter().fold(Prefix::default(), |prefix, &weight| table.extend(prefix, weight))
-        });
-        let pieces: Vec<_> = pieces.collect();
-        table.marks.extend(pieces.iter().scan(Prefix::default(), |total, piece| {
-            total.rank += piece.rank;
-            total.largest = total.largest.max(piece.largest);
-            total.slots += piece.slots;
-            total.sum += piece.sum;
-            Some(*total)
-        }));
-        table.bounds = bounds.iter().map(|&node| table.before(node)).collect();
-        table
+        let chunks =
+            marks[1..].par_chunks_mut(CHUNK / MARK_EVERY).zip(table.weights.par_chunks(CHUNK));
+        chunks.try_for_each(|(marks, weights)| {
+            dispatch!(simd::best(), _ => for (mark, piece) in marks.iter_mut().zip(weights.chunks(MARK_EVERY)) {
+                *mark = table.total(piece);
+            });
+            monitor.check()
+        })?;
+        (1..marks.len()).for_each(|index| marks[index] = marks[index - 1].plus(marks[index]));
+        table.marks = marks;
+        table.bounds =
+            bounds.par_iter().with_min_len(1024).map(|&node| table.before(node)).collect();
+        Ok(table)
     }
 
-    /// `prefix` with one more column.
+    /// The totals over some columns.
     #[inline(always)]
-    pub(super) fn extend(&self, prefix: Prefix, weight: f32) -> Prefix {
+    fn total(&self, weights: &[f32]) -> Prefix {
+        let (mut largest, mut slots) = (0, 0);
+        for &weight in weights {
+            // Weights are not negative, so their bits are in order.
+            largest = weight.to_bits().max(largest);
+            slots += stream::slots(weight, self.slots_per_unit);
+        }
         Prefix {
-            rank: prefix.rank + 1,
-            largest: if weight > prefix.largest { weight } else { prefix.largest },
-            slots: prefix.slots + stream::slots(weight, self.slots_per_unit()),
-            sum: prefix.sum + f64::from(weight),
+            rank: weights.len() as u32,
+            largest: f32::from_bits(largest),
+            slots,
+            sum: math::sum(weights, f64::from),
         }
     }
 
     /// `prefix` with all further columns whose nodes come before `node`.
     #[inline(always)]
-    pub(super) fn advance(&self, mut prefix: Prefix, node: u32) -> Prefix {
-        let is_before = |rank: u32| match self.nodes() {
-            Some(nodes) => nodes.get(rank as usize).is_some_and(|&other| other < node),
-            None => rank < node,
+    pub(super) fn advance(&self, prefix: Prefix, node: u32) -> Prefix {
+        let from = prefix.rank as usize;
+        let more = match self.nodes() {
+            Some(nodes) => nodes[from..].iter().take_while(|&&other| other < node).count(),
+            None => node as usize - from,
         };
-        while is_before(prefix.rank) {
-            prefix = self.extend(prefix, self.weights[prefix.rank as usize]);
-        }
-        prefix
+        if more == 0 { prefix } else { prefix.plus(self.total(&self.weights[from..][..more])) }
     }
 
     /// The totals over the columns whose nodes come before `node`.
+    #[inline(always)]
     pub(super) fn before(&self, node: u32) -> Prefix {
         let rank = self
             .nodes()
             .map_or(node as usize, |nodes| nodes.partition_point(|&other| other < node));
-        let mark = self.marks[rank / MARK_EVERY];
-        self.weights[mark.rank as usize..rank]
-            .iter()
-            .fold(mark, |prefix, &weight| self.extend(prefix, weight))
+        self.advance(self.marks[rank / MARK_EVERY], node)
     }
 
     /// Builds what the sparse kernel reads: the first `slots` slots, which segments reach.
-    pub(super) fn build_axis(&mut self, slots: u64) -> Result<()> {
-        const CHUNK: usize = 1 << 13;
+    pub(super) fn build_axis(&mut self, slots: u64, monitor: &dyn Monitor) -> Result<()> {
+        const WORDS: usize = 1 << 13;
         let mut axis = memory::zeroed::<AxisWord>(slots.div_ceil(32) as usize)?;
-        axis.par_chunks_mut(CHUNK).enumerate().for_each(|(index, words)| {
-            let start = (index * CHUNK) as u64 * 32;
-            let mark = self.marks[self.marks.partition_point(|mark| mark.slots <= start) - 1];
-            let (mut first, mut end) = (mark.rank, mark.slots);
-            for &weight in &self.weights[mark.rank as usize..] {
-                end += stream::slots(weight, self.slots_per_unit());
-                let Some(slot) = (end - 1).checked_sub(start) else {
-                    first += 1;
-                    continue;
-                };
-                let Some(word) = words.get_mut((slot / 32) as usize) else { break };
-                word.last_slots |= 1 << (slot % 32);
-            }
-            for word in words {
-                word.first = first;
-                first += word.last_slots.count_ones();
-            }
-        });
+        axis.par_chunks_mut(WORDS).enumerate().try_for_each(|(index, words)| {
+            dispatch!(simd::best(), _ => self.fill_axis((index * WORDS) as u64 * 32, words));
+            monitor.check()
+        })?;
+        let reached = self.marks.partition_point(|mark| mark.slots < slots) * MARK_EVERY;
+        let slots_per_unit = self.slots_per_unit;
+        self.fills = self.map(
+            reached.min(self.weights.len()),
+            monitor,
+            #[inline(always)]
+            move |weight| stream::last_slot_byte(weight, slots_per_unit),
+        )?;
         self.axis = axis;
         Ok(())
     }
 
+    /// Fills the axis words from slot `start` on.
+    #[inline(always)]
+    fn fill_axis(&self, start: u64, words: &mut [AxisWord]) {
+        let mark = self.marks[self.marks.partition_point(|mark| mark.slots <= start) - 1];
+        // The last slot so far, counted from `start`.
+        let (mut first, mut slot) = (mark.rank, mark.slots as i64 - start as i64 - 1);
+        for weights in self.weights[mark.rank as usize..].chunks(MARK_EVERY) {
+            let mut lengths = [0; MARK_EVERY];
+            for (length, &weight) in lengths.iter_mut().zip(weights) {
+                *length = stream::slots(weight, self.slots_per_unit) as i64;
+            }
+            for length in &lengths[..weights.len()] {
+                slot += length;
+                match words.get_mut((slot as u64 / 32) as usize) {
+                    Some(word) => word.last_slots |= 1 << (slot & 31),
+                    None => first += u32::from(slot < 0),
+                }
+            }
+            if slot >= 32 * words.len() as i64 {
+                break;
+            }
+        }
+        for word in words {
+            word.first = first;
+            first += word.last_slots.count_ones();
+        }
+    }
+
     /// Builds what the dense kernel reads.
-    pub(super) fn build_coarse(&mut self) -> Result<()> {
-        let mut coarse = memory::zeroed(self.weights.len().next_multiple_of(TILE as usize))?;
-        let unit = 65536.0 / self.top;
-        let pairs = coarse.par_iter_mut().zip(&*self.weights).with_min_len(1 << 16);
-        pairs.for_each(|(coarse, &weight)| *coarse = (f64::from(weight) * unit) as u16);
-        self.coarse = coarse;
+    pub(super) fn build_coarse(&mut self, monitor: &dyn Monitor) -> Result<()> {
+        let (len, unit) = (self.weights.len().next_multiple_of(TILE as usize), 65536.0 / self.top);
+        self.coarse = self.map(
+            len,
+            monitor,
+            #[inline(always)]
+            move |weight| {
+                let units = f64::from(weight) * unit;
+                math::whole_part(if units < 65535.0 { units } else { 65535.0 }) as u16
+            },
+        )?;
         Ok(())
+    }
+
+    /// `value` of the first `len` weights, and zeros past the last.
+    fn map<T: Zeroable + Send>(
+        &self,
+        len: usize,
+        monitor: &dyn Monitor,
+        value: impl Fn(f32) -> T + Copy + Sync,
+    ) -> Result<Vec<T>> {
+        let mut values = memory::zeroed(len)?;
+        values.par_chunks_mut(CHUNK).zip(self.weights.par_chunks(CHUNK)).try_for_each(
+            |(values, weights)| {
+                dispatch!(simd::best(), simd => apply(simd, value, weights, values));
+                monitor.check()
+            },
+        )?;
+        Ok(values)
     }
 
     /// What names this table in RNG counters. Unlike its index, it depends on no other table.
@@ -273,6 +266,12 @@ impl Table {
     #[inline(always)]
     pub fn nodes(&self) -> Option<&[u32]> {
         self.nodes.as_deref()
+    }
+
+    /// The node at `rank`. Past a band's last it is `u32::MAX`, which comes after every node.
+    #[inline(always)]
+    pub(crate) fn node(&self, rank: u32) -> u32 {
+        self.nodes().map_or(rank, |nodes| nodes.get(rank as usize).copied().unwrap_or(u32::MAX))
     }
 
     /// The weight that a slot stands for: a power of two.
@@ -299,10 +298,23 @@ impl Table {
         &self.axis
     }
 
+    /// [`stream::last_slot_byte`] for each column on the [`axis`](Self::axis).
+    #[inline(always)]
+    pub fn fills(&self) -> &[u8] {
+        &self.fills
+    }
+
     /// The weights in units of 2⁻¹⁶ of the top, rounded down and padded to whole tiles. Empty if
     /// no dense segment reads this table.
     #[inline(always)]
     pub fn coarse(&self) -> &[u16] {
         &self.coarse
+    }
+}
+
+#[simd]
+fn apply<S: Simd, T>(_: S, value: impl Fn(f32) -> T, weights: &[f32], values: &mut [T]) {
+    for (mapped, &weight) in values.iter_mut().zip(weights) {
+        *mapped = value(weight);
     }
 }

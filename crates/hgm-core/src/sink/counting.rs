@@ -1,11 +1,11 @@
 //! The two loops of a counting sort.
-//!
-//! Each reads several items before it writes anything. One item at a time, the processor holds
-//! every read back behind the previous write, which is up to three times slower.
 
 use std::ops::AddAssign;
 
-const AT_ONCE: usize = 4;
+use crate::simd::prefetch_near;
+
+/// The items that [`scatter`] places at a time.
+pub(super) const BATCH: usize = 256;
 
 /// Adds 1 to the count of each item's bin.
 #[inline(always)]
@@ -14,34 +14,35 @@ pub(super) fn tally<C: AddAssign + From<u8>>(
     counts: &mut [C],
     bin: impl Fn(u32) -> u32,
 ) {
-    let (batches, rest) = items.as_chunks::<AT_ONCE>();
+    let (batches, rest) = items.as_chunks::<4>();
     let mut add = |item| counts[bin(item) as usize] += 1.into();
     batches.iter().for_each(|&batch| batch.into_iter().for_each(&mut add));
     rest.iter().copied().for_each(add);
 }
 
 /// Writes each item's value at the cursor of its key's bin, in order, and moves that cursor on.
+///
+/// A batch's places are all claimed before any is written. In one loop, the processor holds reads
+/// of the cursors back behind earlier writes, which is up to three times slower.
 #[inline(always)]
 pub(super) fn scatter<C: Copy + AddAssign + From<u8> + Into<u64>>(
-    keys: &[u32],
-    items: &[u32],
+    [keys, items]: [&[u32]; 2],
     cursors: &mut [C],
+    places: &mut [C; BATCH],
     out: &mut [u32],
     bin: impl Fn(u32) -> u32,
     value: impl Fn(u32) -> u32,
 ) {
-    let mut claim = |key| {
-        let cursor = &mut cursors[bin(key) as usize];
-        let place = (*cursor).into() as usize;
-        *cursor += 1.into();
-        place
-    };
-    let (keys, items) = (keys.as_chunks::<AT_ONCE>(), items.as_chunks::<AT_ONCE>());
-    for (&keys, &items) in keys.0.iter().zip(items.0) {
-        [claim(keys[0]), claim(keys[1]), claim(keys[2]), claim(keys[3])]
-            .into_iter()
-            .zip(items)
-            .for_each(|(place, item)| out[place] = value(item));
+    for (keys, items) in keys.chunks(BATCH).zip(items.chunks(BATCH)) {
+        for (place, &key) in places.iter_mut().zip(keys) {
+            let cursor = &mut cursors[bin(key) as usize];
+            let claimed = *cursor;
+            *cursor += 1.into();
+            *place = claimed;
+            prefetch_near(out, claimed.into() as usize);
+        }
+        for (&place, &item) in places.iter().zip(items) {
+            out[place.into() as usize] = value(item);
+        }
     }
-    keys.1.iter().zip(items.1).for_each(|(&key, &item)| out[claim(key)] = value(item));
 }

@@ -2,11 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
-use crate::{Graph, Monitor, Result, Rows, bits, memory, simd::prefetch_all};
+use crate::simd::{self, prefetch_all};
+use crate::{Graph, Monitor, Result, Rows, bits, memory};
 
 /// 64 × 64 bits, a word for each row.
 type Tile = [u64; 64];
@@ -54,7 +55,7 @@ impl Matrix {
         }
     }
 
-    pub(super) fn finish(mut self, level: Level, monitor: &dyn Monitor) -> Result<Graph> {
+    pub(super) fn finish(mut self, monitor: &dyn Monitor) -> Result<Graph> {
         let (tiles, bands) = (self.tiles.as_mut_slice(), self.nodes.div_ceil(64));
         // SAFETY: an `AtomicU64` is a `u64` in memory, and at least as aligned. The borrow is
         // exclusive, so nothing writes while this one lasts.
@@ -65,7 +66,7 @@ impl Matrix {
         let parts =
             counts.par_chunks_mut(8 * TILES_PER_TASK).zip(tiles.par_chunks(8 * TILES_PER_TASK));
         parts.try_for_each(|(counts, tiles)| {
-            dispatch!(level, _ => for (count, tile) in counts.iter_mut().zip(tiles) {
+            dispatch!(simd::best(), _ => for (count, tile) in counts.iter_mut().zip(tiles) {
                 *count = tile.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() as u16;
             });
             monitor.check()
@@ -81,12 +82,12 @@ impl Matrix {
 
         let mut offsets = memory::zeroed::<u64>(self.nodes + 1)?;
         let mut neighbours = memory::zeroed(sizes.iter().sum())?;
-        let tasks = super::split(&mut neighbours, sizes)
+        let tasks = memory::split(&mut neighbours, sizes)
             .into_par_iter()
             .zip(offsets[1..].par_chunks_mut(64));
         let tasks = tasks.enumerate().with_min_len(TILES_PER_TASK / bands.max(1));
         tasks.try_for_each_init(Band::default, |rows, (band, ((before, out), ends))| {
-            dispatch!(level, simd => {
+            dispatch!(simd::best(), simd => {
                 rows.read(simd, tiles, band, bands);
                 rows.list(simd, before, ends, out);
             });

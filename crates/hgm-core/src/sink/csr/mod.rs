@@ -4,7 +4,7 @@ mod matrix;
 mod pieces;
 
 use super::Sink;
-use crate::simd::Level;
+use crate::numbers::pairs;
 use crate::{Graph, Monitor, Result, Rows};
 pub use matrix::Matrix;
 use pieces::Pieces;
@@ -41,15 +41,15 @@ impl Csr {
     pub fn finish(self, monitor: &dyn Monitor) -> Result<Graph> {
         match self.0 {
             Store::Sparse(pieces) => pieces.finish(monitor),
-            Store::Dense(matrix) => matrix.finish(Level::new(), monitor),
+            Store::Dense(matrix) => matrix.finish(monitor),
         }
     }
 }
 
 impl Sink for Csr {
-    fn accept(&self, rows: Rows<'_>, bytes: &mut Vec<u8>) -> Result<()> {
+    fn accept(&self, rows: Rows<'_>, _: &mut Vec<u8>) -> Result<()> {
         match &self.0 {
-            Store::Sparse(pieces) => pieces.accept(rows, bytes),
+            Store::Sparse(pieces) => pieces.accept(rows),
             Store::Dense(matrix) => {
                 matrix.accept(rows);
                 Ok(())
@@ -63,20 +63,4 @@ impl Sink for Csr {
             Store::Dense(matrix) => Some(matrix),
         }
     }
-}
-
-fn pairs(nodes: u32) -> f64 {
-    f64::from(nodes) * f64::from(nodes) / 2.0
-}
-
-/// Cuts `all` into consecutive parts of the given sizes, each with its offset.
-fn split(mut all: &mut [u32], sizes: impl IntoIterator<Item = usize>) -> Vec<(u64, &mut [u32])> {
-    let (mut parts, mut before) = (Vec::new(), 0);
-    for size in sizes {
-        let part;
-        (part, all) = all.split_at_mut(size);
-        parts.push((before, part));
-        before += size as u64;
-    }
-    parts
 }

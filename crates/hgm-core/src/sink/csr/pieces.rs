@@ -6,14 +6,16 @@
 //! the result, which is small enough to stay in the cache. Edges keep their order throughout, so
 //! nothing is sorted.
 
+use std::ops::AddAssign;
 use std::sync::Mutex;
 
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use crate::Sink;
 use crate::delivery::lock;
-use crate::sink::counting::{scatter, tally};
-use crate::{Graph, Monitor, Result, Rows, memory, simd};
+use crate::simd::{self, prefetch_all};
+use crate::sink::counting::{BATCH, scatter, tally};
+use crate::{Graph, Monitor, Result, Rows, memory};
 
 #[derive(Debug)]
 pub(super) struct Pieces {
@@ -34,6 +36,8 @@ struct Slab {
     used: usize,
     /// Each chunk's first row and first word.
     chunks: Vec<(u32, usize)>,
+    /// For each group, the neighbours that this slab and those that it replaced hold for its nodes.
+    sizes: Vec<usize>,
     /// Room for the chunk being filed.
     row_numbers: Vec<u32>,
 }
@@ -63,19 +67,36 @@ impl Pieces {
         Self { nodes, bits, slab_len, open: Mutex::default(), full: Mutex::default() }
     }
 
+    pub(super) fn accept(&self, rows: Rows<'_>) -> Result<()> {
+        let mut slab = lock(&self.open).pop().unwrap_or_default();
+        let mut left = rows.range();
+        while !left.is_empty() {
+            let mut end = left.end.min((left.start | ((1 << self.bits) - 1)).saturating_add(1));
+            // A chunk counts its edges in 32 bits, which one row always fits.
+            while u32::try_from(rows.part(left.start..end).columns().len()).is_err() {
+                end = left.start.midpoint(end);
+            }
+            let part = rows.part(left.start..end);
+            if !part.columns().is_empty() {
+                dispatch!(simd::best(), _ => self.file(part, &mut slab))?;
+            }
+            left.start = end;
+        }
+        lock(&self.open).push(slab);
+        Ok(())
+    }
+
     /// Files rows of one group as a chunk.
+    #[inline(always)]
     fn file(&self, rows: Rows<'_>, slab: &mut Slab) -> Result<()> {
         let (bits, columns) = (self.bits, rows.columns());
         let groups = (rows.range().start >> bits) as usize + 1;
         let len = groups + 2 + columns.len();
         if slab.words.len() - slab.used < len {
-            let row_numbers = std::mem::take(&mut slab.row_numbers);
-            let fresh = Slab {
-                words: memory::zeroed(len.max(self.slab_len))?,
-                row_numbers,
-                ..Slab::default()
-            };
-            lock(&self.full).push(std::mem::replace(slab, fresh));
+            let words = std::mem::replace(&mut slab.words, memory::zeroed(len.max(self.slab_len))?);
+            let chunks = std::mem::take(&mut slab.chunks);
+            lock(&self.full).push(Slab { words, chunks, ..Slab::default() });
+            slab.used = 0;
         }
         slab.chunks.push((rows.range().start, slab.used));
         let (starts, edges) = slab.words[slab.used..][..len].split_at_mut(groups + 2);
@@ -83,16 +104,28 @@ impl Pieces {
 
         // Group g is counted at g + 2 and filled through g + 1, which leaves its start at g.
         tally(columns, &mut starts[2..], |column| column >> bits);
-        (2..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
+        memory::ensure_len(&mut slab.sizes, groups);
+        slab.sizes[groups - 1] += columns.len();
+        let mut end = 0;
+        for (size, count) in slab.sizes.iter_mut().zip(&mut starts[2..]) {
+            (*size, end) = (*size + *count as usize, end + *count);
+            *count = end;
+        }
         let mask = (1 << bits) - 1;
-        (0..edges.len()).step_by(16).for_each(|word| simd::prefetch(edges, word));
         rows.fill_row_numbers(&mut slab.row_numbers);
         let packed = &mut slab.row_numbers[..columns.len()];
         packed
             .iter_mut()
             .zip(columns)
             .for_each(|(row, column)| *row = (*row & mask) << 16 | column & mask);
-        scatter(columns, packed, &mut starts[1..], edges, |column| column >> bits, |edge| edge);
+        scatter(
+            [columns, packed],
+            &mut starts[1..],
+            &mut [0; BATCH],
+            edges,
+            |column| column >> bits,
+            |edge| edge,
+        );
         Ok(())
     }
 
@@ -115,85 +148,88 @@ impl Pieces {
         chunks.sort_unstable_by_key(|chunk| chunk.first_row);
 
         let mut sizes = vec![0; nodes.div_ceil(1 << bits)];
-        for chunk in &chunks {
-            sizes[(chunk.first_row >> bits) as usize] += chunk.edges.len();
-            sizes
-                .iter_mut()
-                .zip(chunk.starts.windows(2))
-                .for_each(|(size, ends)| *size += (ends[1] - ends[0]) as usize);
+        for slab in open.iter() {
+            sizes.iter_mut().zip(&slab.sizes).for_each(|(size, more)| *size += more);
         }
         let mut offsets = memory::zeroed::<u64>(nodes + 1)?;
         let mut neighbours = memory::zeroed::<u32>(sizes.iter().sum())?;
-        let tasks = super::split(&mut neighbours, sizes)
+        let tasks = memory::split(&mut neighbours, sizes)
             .into_par_iter()
             .zip(offsets[1..].par_chunks_mut(1 << bits));
-        tasks.enumerate().with_min_len(2).try_for_each(
-            |(group, ((before, neighbours), ends))| {
-                fill_group(&chunks, bits, group, ends, neighbours);
+        let tasks = tasks.enumerate().with_min_len(2);
+        tasks.try_for_each_init(Vec::new, |cursors, (group, ((before, neighbours), ends))| {
+            let group = Group::of(&chunks, bits, group);
+            // Narrow cursors leave more of the first-level cache to the neighbours.
+            if u32::try_from(neighbours.len()).is_ok() {
+                cursors.clear();
+                cursors.resize(ends.len(), 0u32);
+                group.fill(cursors, neighbours);
+                ends.iter_mut()
+                    .zip(&*cursors)
+                    .for_each(|(end, &cursor)| *end = before + u64::from(cursor));
+            } else {
+                group.fill(ends, neighbours);
                 ends.iter_mut().for_each(|end| *end += before);
-                monitor.check()
-            },
-        )?;
+            }
+            monitor.check()
+        })?;
         Ok(Graph::from_sorted(offsets, neighbours))
     }
 }
 
-/// Writes the neighbours of one group's nodes, and where each node's end.
-fn fill_group(chunks: &[Chunk], bits: u32, group: usize, ends: &mut [u64], neighbours: &mut [u32]) {
-    let (row_of, column_of) = (|edge| edge >> 16, |edge| edge & 0xFFFF);
-    let group_of = |chunk: &Chunk| (chunk.first_row >> bits) as usize;
-    let from_here = &chunks[chunks.partition_point(|chunk| group_of(chunk) < group)..];
-    let own = &from_here[..from_here.partition_point(|chunk| group_of(chunk) == group)];
-
-    for chunk in own {
-        tally(chunk.edges, ends, row_of);
-    }
-    let pieces: Vec<_> = from_here
-        .iter()
-        .map(|chunk| (chunk.first_row >> bits << bits, chunk.piece(group)))
-        .collect();
-    for (index, (_, piece)) in pieces.iter().enumerate() {
-        if let Some((_, ahead)) = pieces.get(index + 2) {
-            (0..ahead.len().min(256)).step_by(16).for_each(|word| simd::prefetch(ahead, word));
-        }
-        tally(piece, ends, column_of);
-    }
-    let mut start = 0;
-    for end in ends.iter_mut() {
-        start += std::mem::replace(end, start);
-    }
-
-    (0..neighbours.len().min(1 << 17))
-        .step_by(16)
-        .for_each(|word| simd::prefetch(neighbours, word));
-    for chunk in own {
-        for other in 0..=group {
-            let (first, piece) = ((other as u32) << bits, chunk.piece(other));
-            scatter(piece, piece, ends, neighbours, row_of, |edge| first | column_of(edge));
-        }
-    }
-    for (first, piece) in pieces {
-        scatter(piece, piece, ends, neighbours, column_of, |edge| first | row_of(edge));
-    }
+/// The edges of one group's nodes.
+struct Group<'a> {
+    bits: u32,
+    /// The chunks of its own rows.
+    own: &'a [Chunk<'a>],
+    /// The pieces in its columns, each with the first node of its rows' group.
+    pieces: Vec<(u32, &'a [u32])>,
 }
 
-impl Sink for Pieces {
-    fn accept(&self, rows: Rows<'_>, _: &mut Vec<u8>) -> Result<()> {
-        let mut slab = lock(&self.open).pop().unwrap_or_default();
-        let mut left = rows.range();
-        while !left.is_empty() {
-            let mut end = left.end.min((left.start | ((1 << self.bits) - 1)).saturating_add(1));
-            // A chunk counts its edges in 32 bits, which one row always fits.
-            while u32::try_from(rows.part(left.start..end).columns().len()).is_err() {
-                end = left.start.midpoint(end);
+impl<'a> Group<'a> {
+    fn of(chunks: &'a [Chunk<'a>], bits: u32, group: usize) -> Self {
+        let group_of = |chunk: &Chunk| (chunk.first_row >> bits) as usize;
+        let from_here = &chunks[chunks.partition_point(|chunk| group_of(chunk) < group)..];
+        let own = &from_here[..from_here.partition_point(|chunk| group_of(chunk) == group)];
+        let pieces =
+            from_here.iter().map(|chunk| (chunk.first_row >> bits << bits, chunk.piece(group)));
+        Self { bits, own, pieces: pieces.filter(|piece| !piece.1.is_empty()).collect() }
+    }
+
+    /// Writes the nodes' neighbours, and where each node's end. `ends` starts as zeros.
+    #[inline(never)]
+    fn fill<C: Copy + AddAssign + From<u8> + Into<u64>>(
+        &self,
+        ends: &mut [C],
+        neighbours: &mut [u32],
+    ) {
+        let (row_of, column_of) = (|edge| edge >> 16, |edge| edge & 0xFFFF);
+        for (index, (_, piece)) in self.pieces.iter().enumerate() {
+            if let Some((_, ahead)) = self.pieces.get(index + 3) {
+                prefetch_all(&ahead[..ahead.len().min(256)]);
             }
-            let part = rows.part(left.start..end);
-            if !part.columns().is_empty() {
-                self.file(part, &mut slab)?;
-            }
-            left.start = end;
+            tally(piece, ends, column_of);
         }
-        lock(&self.open).push(slab);
-        Ok(())
+        for chunk in self.own {
+            tally(chunk.edges, ends, row_of);
+        }
+        let mut start = 0.into();
+        for end in ends.iter_mut() {
+            start += std::mem::replace(end, start);
+        }
+
+        prefetch_all(&neighbours[..neighbours.len().min(1 << 17)]);
+        let places = &mut [0.into(); BATCH];
+        for chunk in self.own {
+            for other in 0..chunk.starts.len() - 1 {
+                let (first, piece) = ((other as u32) << self.bits, chunk.piece(other));
+                scatter([piece; 2], ends, places, neighbours, row_of, |edge| {
+                    first | column_of(edge)
+                });
+            }
+        }
+        for &(first, piece) in &self.pieces {
+            scatter([piece; 2], ends, places, neighbours, column_of, |edge| first | row_of(edge));
+        }
     }
 }
