@@ -1,7 +1,8 @@
 //! Samples one graph to a CSR in a fresh process, for `peers/compare.py`.
 //!
-//! `time_csr NODES SEED MODEL SETTING` prints the seconds, the edges and the CSR's bytes. The time
-//! includes solving for the model's parameters. All but `law` and `chung-lu` have mean degree 16.
+//! `time_csr NODES SEED MODEL SETTING [SIMD]` prints the seconds, the edges and the CSR's bytes.
+//! The time includes solving for the model's parameters. All but `law` and `chung-lu` have mean
+//! degree 16. `SIMD` is a level below the machine's best, such as `avx2`.
 
 use std::error::Error;
 use std::time::Instant;
@@ -57,9 +58,12 @@ fn model(
 
 fn main() -> Result<(), Box<dyn Error>> {
     let words: Vec<_> = std::env::args().skip(1).collect();
-    let [nodes, seed, name, setting] = &words[..] else {
-        return Err("usage: time_csr NODES SEED MODEL SETTING".into());
+    let ([nodes, seed, name, setting] | [nodes, seed, name, setting, _]) = &words[..] else {
+        return Err("usage: time_csr NODES SEED MODEL SETTING [SIMD]".into());
     };
+    if let Some(level) = words.get(4) {
+        hgm_graphs::simd::limit_to(level)?;
+    }
     let listed = if name == "chung-lu" { std::fs::read_to_string(setting)? } else { String::new() };
     let weights = listed.lines().map(str::parse).collect::<Result<Vec<f32>, _>>()?;
     let start = Instant::now();
