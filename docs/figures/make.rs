@@ -96,6 +96,7 @@ fn main() -> Result<()> {
                 &format!("Beta({alpha}, {beta})"),
                 None,
                 None,
+                &(),
             )?,
         )?;
         let mut degrees = Vec::new();
