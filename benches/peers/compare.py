@@ -10,6 +10,7 @@ import ergm
 import files
 import generators
 import inference
+import machine
 import measures
 import models
 import results
@@ -18,6 +19,7 @@ from measure import TARGET
 
 SECTIONS = {
     "Sampling": sampling.IN_MEMORY,
+    "Machine": machine.CASES,
     "Streaming": sampling.STREAMED,
     "Models": models.CASES,
     "Generators": generators.CASES,
