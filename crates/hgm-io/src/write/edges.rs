@@ -78,7 +78,7 @@ pub fn write(
         weights,
         both_directions: style.both_directions,
         nodes: contents.nodes,
-        level: Level::new(),
+        level: hgm_core::simd::best(),
     };
     source.send(&Ordered::new(out, |rows, bytes| edges.encode(rows, bytes)))
 }

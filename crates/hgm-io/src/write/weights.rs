@@ -1,6 +1,6 @@
 //! Edge weights that depend on the seed and the pair alone.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use hgm_core::rng::Key;
 use hgm_core::stream::Purpose;
 use hgm_core::{Error, Result, Rows};
@@ -64,7 +64,7 @@ impl Drawer {
         let mut weights = Vec::new();
         rows.fill_row_numbers(&mut weights);
         weights.truncate(rows.columns().len());
-        dispatch!(Level::new(), _ => for (row, &column) in weights.iter_mut().zip(rows.columns()) {
+        dispatch!(hgm_core::simd::best(), _ => for (row, &column) in weights.iter_mut().zip(rows.columns()) {
             let (from, to) = if directed || *row > column { (*row, column) } else { (column, *row) };
             // The top 32 bits of 64 random bits times the number of choices.
             let ([upper, lower, ..], choices) = (key.block([from, to, 0, 0]), u64::from(high - low + 1));

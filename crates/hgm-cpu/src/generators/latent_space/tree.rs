@@ -100,7 +100,7 @@ impl<const D: usize> Tree<D> {
             let size = WAYS * below.size;
             tiers.push(Tier::new((points.len() / size, size, dimensions), span)?);
         }
-        Ok(Self { points, tiers, dimensions, level: Level::new() })
+        Ok(Self { points, tiers, dimensions, level: simd::best() })
     }
 
     /// The point at a place. The root's spare boxes have none.

@@ -35,7 +35,15 @@ pub struct Random {
 impl Random {
     pub fn new(seed: u64, purpose: Use, position: u32) -> Self {
         let (key, tag) = (Key::new(seed, Purpose::General), 1 << 31 | purpose as u32);
-        Self { key, level: Level::new(), tag, position, blocks: 0, words: [0; WORDS], used: WORDS }
+        Self {
+            key,
+            level: hgm_core::simd::best(),
+            tag,
+            position,
+            blocks: 0,
+            words: [0; WORDS],
+            used: WORDS,
+        }
     }
 
     /// Moves to the start of another position's sequence.

@@ -1,6 +1,6 @@
 //! The pairs that a reader has found, and the graph that they make.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use hgm_core::sink::Csr;
 use hgm_core::{Graph, Pair, Redundant, Result, Rows, Sink};
 use rayon::prelude::*;
@@ -27,7 +27,7 @@ impl Pairs {
 
     /// The least node and the greatest.
     pub fn range(&self) -> (u32, u32) {
-        let (level, none) = (Level::new(), (u32::MAX, 0));
+        let (level, none) = (hgm_core::simd::best(), (u32::MAX, 0));
         let widen = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.1.max(b.1));
         let range = |part: &Vec<Pair>| {
             dispatch!(level, _ => {
@@ -50,7 +50,7 @@ impl Pairs {
     }
 
     pub fn renumber(&mut self, to: impl Fn(u32) -> u32 + Sync) {
-        let level = Level::new();
+        let level = hgm_core::simd::best();
         self.0.par_iter_mut().for_each(|part| {
             dispatch!(level, _ => for node in part.as_flattened_mut() {
                 *node = to(*node);
