@@ -59,6 +59,10 @@ pub use hgm_plot as plot;
 pub use job::{Estimate, Job, Sampled, Summary};
 pub use launcher::shard_from_launcher;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
 /// Samples a graph of a [`Model`] or a [`Generator`](generators::Generator) into memory. One that
 /// is not expected to fit is refused at once.
 pub fn sample<Kind: ?Sized>(

@@ -28,7 +28,7 @@ impl From<Given<'_>> for Held {
     fn from(given: Given) -> Self {
         match given {
             Given::Network(network) => Self::Network(network.get().0.clone()),
-            Given::Bytes(bytes) => Self::Bytes(Arc::new(bytes.to_vec())),
+            Given::Bytes(bytes) => Self::contents(bytes),
             Given::Numbers(array) => Self::Numbers(
                 Arc::new(array.as_array().iter().copied().collect()),
                 array.shape()[1],

@@ -25,24 +25,26 @@ mod _native {
     use crate::network::Network;
     #[pymodule_export]
     use crate::outcome::Outcome;
-    use crate::work;
+    use crate::{outcome, work};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     /// Runs a command. `held` stands in for the files that it names, and `note` takes its notes.
     #[pyfunction]
-    fn run(
+    fn run<'py>(
         words: Vec<OsString>,
         held: HashMap<String, Given>,
         keep: bool,
-        note: &Bound<PyAny>,
-    ) -> PyResult<Outcome> {
+        note: &Bound<'py, PyAny>,
+    ) -> PyResult<(Outcome, Vec<outcome::Graph<'py>>)> {
         let (call, program) = (Call::parse(words).map_err(raise)?, Program::new(held));
         let (threads, is_quick) = (call.threads(), call.is_quick());
         let run = || call.run(&program, if keep { Edges::Keep } else { Edges::Leave });
         let report = work::run(note.py(), threads, is_quick, &program, Some(note), run)?;
-        Outcome::new(note.py(), report.map_err(raise)?)
+        let mut report = report.map_err(raise)?;
+        let graphs = report.graphs.drain(..).map(|kept| outcome::graph(note.py(), kept)).collect();
+        Ok((Outcome(report), graphs))
     }
 
     type Flag = (Vec<String>, Option<String>, &'static str, Vec<String>, bool, String);

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use hgm_graphs::io::{self, Attribute, Names};
 use hgm_graphs::{Graph, SampleError};
-use numpy::ndarray::ArrayView1;
+use numpy::ndarray::{ArrayView1, Dimension};
 use numpy::{
-    Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, ToPyArray,
+    Element, PyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
+    ToPyArray,
 };
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -16,6 +17,9 @@ use rayon::prelude::*;
 
 use crate::caller::raise;
 use crate::work;
+
+/// The rows that one task takes.
+const ROWS: usize = 1 << 12;
 
 /// A simple graph with its nodes' names and attributes. It never changes.
 #[pyclass(frozen, module = "hgm._native")]
@@ -116,17 +120,25 @@ impl Network {
     /// Each edge once, in the order of a file.
     fn pairs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
         let graph = &self.0.graph;
-        let array = PyArray2::zeros(py, [graph.edges() as usize, 2], false);
-        let mut borrowed = array.readwrite();
-        let mut slots =
-            bytemuck::cast_slice_mut::<i64, [i64; 2]>(borrowed.as_slice_mut()?).iter_mut();
-        py.detach(|| {
-            for node in 0..graph.nodes() {
-                let listed = graph.listed(node).iter().zip(&mut slots);
-                listed.for_each(|(&other, slot)| *slot = [node.into(), other.into()]);
-            }
-        });
-        Ok(array)
+        self.filled(py, [graph.edges() as usize, 2], |all| {
+            in_parts(graph, Graph::listed, all.as_chunks_mut().0, |row, column| [row, column]);
+        })
+    }
+
+    /// The row of each of the CSR's entries, and below that its column.
+    fn edge_index<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        let (graph, entries) = (&self.0.graph, self.0.graph.csr().1.len());
+        self.filled(py, [2, entries], |all| {
+            let (rows, columns) = all.split_at_mut(entries);
+            in_parts(graph, Graph::neighbours, rows, |row, _| row);
+            in_parts(graph, Graph::neighbours, columns, |_, column| column);
+        })
+    }
+
+    /// A 1 for each of the CSR's entries.
+    fn ones<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let entries = self.0.graph.csr().1.len();
+        self.filled(py, entries, |all| all.par_chunks_mut(1 << 18).for_each(|part| part.fill(1.0)))
     }
 
     fn names<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -140,6 +152,44 @@ impl Network {
         };
         self.0.attributes.iter().map(values).collect()
     }
+}
+
+impl Network {
+    /// A new array, as `fill` leaves it. NumPy allocates it, and raises if it can't.
+    fn filled<'py, T: Element + Send, D: Dimension>(
+        &self,
+        py: Python<'py>,
+        shape: impl IntoPyObject<'py>,
+        fill: impl FnOnce(&mut [T]) + Send,
+    ) -> PyResult<Bound<'py, PyArray<T, D>>> {
+        let array = py.import("numpy")?.call_method1("empty", (shape, numpy::dtype::<T>(py)))?;
+        let array = array.cast_into::<PyArray<T, D>>()?;
+        let mut borrowed = array.readwrite();
+        let all = borrowed.as_slice_mut()?;
+        work::step(py, u64::from(self.nodes()) + self.edges(), |_| fill(all))?;
+        Ok(array)
+    }
+}
+
+/// Sets `slots` to a `value` for each node of each `row`, in turn.
+fn in_parts<T: Send>(
+    graph: &Graph,
+    row: impl Fn(&Graph, u32) -> &[u32] + Sync,
+    mut slots: &mut [T],
+    value: impl Fn(i64, i64) -> T + Sync,
+) {
+    let starts: Vec<_> = (0..graph.nodes()).step_by(ROWS).collect();
+    let nodes = |first: u32| (first..graph.nodes()).take(ROWS);
+    let size = |&first: &u32| nodes(first).map(|node| row(graph, node).len()).sum();
+    let sizes: Vec<usize> = starts.par_iter().map(size).collect();
+    let parts: Vec<_> = sizes.iter().filter_map(|&size| slots.split_off_mut(..size)).collect();
+    starts.into_par_iter().zip(parts).for_each(|(first, part)| {
+        let mut part = part.iter_mut();
+        for node in nodes(first) {
+            let entries = row(graph, node).iter().zip(&mut part);
+            entries.for_each(|(&other, slot)| *slot = value(node.into(), other.into()));
+        }
+    });
 }
 
 /// A range, an array of numbers, or a list of byte strings.
@@ -169,7 +219,6 @@ fn lend<'py, T: Element>(
 
 /// The pairs that `ends` lists or, with `offsets`, whose columns it lists.
 fn pairs(offsets: Option<&[u64]>, ends: &[u32]) -> Result<Vec<Vec<[u32; 2]>>, SampleError> {
-    const ROWS: usize = 1 << 12;
     let Some(offsets) = offsets else {
         return Ok(ends.as_chunks().0.par_chunks(1 << 17).map(<[_]>::to_vec).collect());
     };

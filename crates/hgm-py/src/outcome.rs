@@ -1,11 +1,10 @@
 //! A command's report, as Python sees it.
 
-use hgm_cli::{Block, Later, Report};
+use hgm_cli::{Block, Kept, Later, Report};
 use hgm_graphs::measures::Column;
 use numpy::{IntoPyArray, PyArray1, ToPyArray};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
 
 use crate::caller::raise;
 use crate::network::{Network, names};
@@ -13,22 +12,15 @@ use crate::work;
 
 /// What a command gave back. Its figure and its table are worked out when they are asked for.
 #[pyclass(frozen, module = "hgm._native")]
-pub struct Outcome {
-    report: Report,
-    /// Each graph with its latent values and its labels. Python empties this, so that a report
-    /// does not keep a graph alive.
-    #[pyo3(get)]
-    graphs: Py<PyList>,
-}
+pub struct Outcome(pub Report);
 
-impl Outcome {
-    pub fn new(py: Python, mut report: Report) -> PyResult<Self> {
-        let graphs = std::mem::take(&mut report.graphs).into_iter().map(|kept| {
-            let latent = (!kept.latent.is_empty()).then(|| kept.latent.into_pyarray(py));
-            (Network(kept.network), latent, kept.labels.map(|labels| labels.into_pyarray(py)))
-        });
-        Ok(Self { graphs: PyList::new(py, graphs)?.unbind(), report })
-    }
+/// A graph, its latent values and its labels.
+pub type Graph<'py> =
+    (Network, Option<Bound<'py, PyArray1<f64>>>, Option<Bound<'py, PyArray1<u32>>>);
+
+pub fn graph(py: Python<'_>, kept: Kept) -> Graph<'_> {
+    let latent = (!kept.latent.is_empty()).then(|| kept.latent.into_pyarray(py));
+    (Network(kept.network), latent, kept.labels.map(|labels| labels.into_pyarray(py)))
 }
 
 fn evaluate<T: Send>(py: Python, later: Option<&Later<T>>) -> PyResult<Option<T>> {
@@ -44,11 +36,11 @@ type Table<'py> =
 #[pymethods]
 impl Outcome {
     fn text(&self) -> String {
-        self.report.text.to_string()
+        self.0.text.to_string()
     }
 
     fn json(&self) -> String {
-        self.report.json.to_string()
+        self.0.json.to_string()
     }
 
     /// Lines, or a table's rows, flush-left columns and whether it has a heading. Charts are left
@@ -61,24 +53,24 @@ impl Outcome {
             }
             Block::Chart(_) => None,
         };
-        self.report.text.0.iter().filter_map(convert).collect()
+        self.0.text.0.iter().filter_map(convert).collect()
     }
 
     fn figure_is_slow(&self) -> bool {
-        self.report.figure_is_slow
+        self.0.figure_is_slow
     }
 
     fn figure(&self, py: Python) -> PyResult<Option<String>> {
-        evaluate(py, self.report.figure.as_ref())
+        evaluate(py, self.0.figure.as_ref())
     }
 
     fn saved(&self, py: Python) -> PyResult<Option<String>> {
-        evaluate(py, self.report.saved.as_ref())
+        evaluate(py, self.0.saved.as_ref())
     }
 
     /// A column is an array of numbers, or each node's group, -1 for none, with the groups' labels.
     fn table<'py>(&self, py: Python<'py>) -> PyResult<Option<Table<'py>>> {
-        let Some(table) = evaluate(py, self.report.table.as_ref())? else { return Ok(None) };
+        let Some(table) = evaluate(py, self.0.table.as_ref())? else { return Ok(None) };
         let convert = |(name, column): &(String, Column)| {
             let values = match column {
                 Column::Numbers(numbers) => numbers.to_pyarray(py).into_any(),

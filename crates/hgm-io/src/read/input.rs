@@ -15,7 +15,7 @@ use crate::{Error, Network, Result, Strings};
 #[derive(Clone, Debug)]
 pub enum Held {
     /// The file's contents.
-    Bytes(Arc<Vec<u8>>),
+    Bytes(bytes::Bytes),
     /// A network.
     Network(Arc<Network>),
     /// A list of numbers or, row after row, a matrix with so many columns.
@@ -29,6 +29,13 @@ pub enum Held {
 pub struct Input {
     name: PathBuf,
     held: Option<Held>,
+}
+
+impl Held {
+    /// A file's contents, which are not copied.
+    pub fn contents(owner: impl AsRef<[u8]> + Send + 'static) -> Self {
+        Self::Bytes(bytes::Bytes::from_owner(owner))
+    }
 }
 
 impl<P: Into<PathBuf>> From<P> for Input {

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from . import _native, _nodes
-from ._flags import Flag, flags
+from ._flags import Flag, flags, numeric_words
 from ._graph import Graph
 from ._result import Result
 from ._sources import is_a, is_path, to_source
@@ -50,13 +50,15 @@ class Call:
         self.own_names: list[_nodes.OwnNames] = []
         self.has_arcs = False
         self.files: list[str] = []
-        known = flags(command)
+        known, numeric = flags(command), numeric_words(command)
         for name, value in options.items():
-            if name not in known:
+            if name in numeric and type(value) in (int, float):
+                self.words.append(f"{numeric[name]}={value}")
+            elif name not in known:
                 close = difflib.get_close_matches(name, known, 1)
                 hint = f". Did you mean {close[0]!r}?" if close else ""
                 raise TypeError(f"hgm {' '.join(command)} has no keyword {name!r}{hint}")
-            if value is not None:
+            elif value is not None:
                 self._spell(name, known[name], value)
 
     def reading(self, network: object, name: str = "network") -> Call:
@@ -69,9 +71,10 @@ class Call:
 
     def line(self) -> list[str]:
         """All the words."""
-        is_directed = self.has_arcs and self.options.get("directed") is None
-        directed = ["--directed"] * (is_directed and self.command[0] in DIRECTED)
-        return [*self.words, *directed, "--", *self.files] if self.files else self.words + directed
+        words = self.words
+        if self.has_arcs and self.options.get("directed") is None and self.command[0] in DIRECTED:
+            words = [*words, "--directed"]
+        return [*words, "--", *self.files] if self.files else words
 
     def keeps(self, keep: bool | None) -> bool:
         """Whether to keep a sampled graph: by default, unless it goes to a file."""
@@ -81,15 +84,13 @@ class Call:
 
     def run(self) -> Result:
         """Runs the command."""
-        return Result(_native.run(self.line(), self.held, False, note), self.own_names)
+        return Result(_native.run(self.line(), self.held, False, note)[0], self.own_names)
 
     def graphs(self) -> list[Graph]:
         """Runs the command, and keeps the graphs that it makes."""
-        outcome = _native.run(self.line(), self.held, True, note)
+        outcome, kept = _native.run(self.line(), self.held, True, note)
         summary = None if self.command[0] == "read" else Result(outcome, [])
-        graphs = [Graph._of(*kept, summary, self.own_names) for kept in outcome.graphs]
-        outcome.graphs.clear()
-        return graphs
+        return [Graph._of(*parts, summary, self.own_names) for parts in kept]
 
     def _spell(self, name: str, flag: Flag, value: Any) -> None:
         word, kind = flag.spellings[0], flag.value_name

@@ -35,6 +35,13 @@ def flags(command: tuple[str, ...]) -> dict[str, Flag]:
     return {name: flag for flag in found for name in flag.keywords()}
 
 
+@functools.cache
+def numeric_words(command: tuple[str, ...]) -> dict[str, str]:
+    """The keywords that take a number, each with its flag's spelling."""
+    known = flags(command).items()
+    return {name: flag.spellings[0] for name, flag in known if flag.value_type != "text"}
+
+
 def with_models(command: tuple[str, ...]) -> list[tuple[str, ...]]:
     """The command, and those below it."""
     return [command, *((*command, name) for name in _native.describe(command)[2])]

@@ -101,7 +101,8 @@ class Graph:
             indices = columns.view(np.int32).copy() if copy else columns.view(np.int32)
         else:
             indices = columns.astype(np.int64)
-        parts = np.ones(len(columns), dtype), indices, offsets.astype(indices.dtype)
+        ones = self._network.ones() if dtype is np.float64 else np.ones(len(columns), dtype)
+        parts = ones, indices, offsets.astype(indices.dtype)
         matrix = scipy.sparse.csr_array(parts, shape=(self.node_count,) * 2, copy=False)
         matrix.has_canonical_format = True
         return matrix
@@ -114,11 +115,7 @@ class Graph:
 
     def to_edge_index(self) -> NDArray[np.int64]:
         """PyTorch Geometric's `edge_index`: a (2, entries) array, with an edge both ways round."""
-        columns = self._network.csr()[1]
-        index = np.empty((2, len(columns)), np.int64)
-        index[0] = np.repeat(np.arange(self.node_count, dtype=np.uint32), self.degrees())
-        index[1] = columns
-        return index
+        return self._network.edge_index()
 
     def to_pyg(self) -> Any:
         """A `torch_geometric.data.Data` with `edge_index`, `num_nodes` and, as `y`, the labels."""
