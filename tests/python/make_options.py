@@ -46,8 +46,9 @@ BY_VALUE_NAME = {
 
 # Each command, and the keywords that its function spells out itself.
 COMMANDS = {
-    "sample": "output o dry_run",
+    "devices": "",
     "read": "",
+    "sample": "output o dry_run",
     "convert": "output o",
     "stats": "",
     "theory": "n",
@@ -60,7 +61,6 @@ COMMANDS = {
     "label": "",
     "embed": "",
     "draw": "",
-    "devices": "",
     "bench": "",
     "ergm fit": "terms",
     "ergm sample": "n output o count",
@@ -80,17 +80,25 @@ def type_of(flag: Flag) -> str:
     return f"{one} | Iterable[{one}]" if flag.is_list else one
 
 
+def keywords(command: str) -> dict[str, str]:
+    types = {}
+    for path in with_models(tuple(command.split())):
+        for name, flag in flags(path).items():
+            if name not in COMMANDS[command].split():
+                types.setdefault(name, {}).update(dict.fromkeys(type_of(flag).split(" | ")))
+    return {name: " | ".join([*all, "None"]) for name, all in types.items()}
+
+
 def options() -> str:
-    lines = [HEAD]
-    for command, own in COMMANDS.items():
-        types = {}
-        for path in with_models(tuple(command.split())):
-            for name, flag in flags(path).items():
-                if name not in own.split():
-                    types.setdefault(name, {}).update(dict.fromkeys(type_of(flag).split(" | ")))
-        name = command.title().replace(" ", "")
-        lines += ["@type_check_only", f"class {name}Options(TypedDict, total=False):"]
-        lines += [f"    {key}: {' | '.join(all)} | None" for key, all in types.items()]
+    lines, earlier = [HEAD], {"TypedDict": {}}
+    for command in COMMANDS:
+        name, types = f"{command.title().replace(' ', '')}Options", keywords(command)
+        bases = [base for base, theirs in earlier.items() if theirs.items() <= types.items()]
+        lines += ["@type_check_only", f"class {name}({bases[-1]}, total=False):"]
+        own = [f"    {key}: {all}" for key, all in types.items() if key not in earlier[bases[-1]]]
+        lines += own or ["    ..."]
+        if command in ("devices", "read"):
+            earlier[name] = types
     formatter = ["ruff", "format", "--stdin-filename", "_options.pyi"]
     return subprocess.check_output(formatter, input="\n".join(lines), text=True)
 

@@ -84,7 +84,12 @@ impl Call {
 fn is_quick(matches: &ArgMatches) -> bool {
     let Some(sample) = matches.subcommand_matches("sample") else { return false };
     let model = sample.subcommand().map_or(sample, |(_, model)| model);
-    let is_small = model.try_get_one::<u32>("nodes").is_ok_and(|n| n.is_some_and(|&n| n <= 1000));
+    let nodes = model.try_get_one::<u32>("nodes").ok().flatten().map(|&nodes| nodes.into());
+    let in_blocks = || {
+        let sizes = model.try_get_one::<String>("sizes").ok()??.split(',');
+        sizes.map(|size| size.parse::<u32>().ok().map(u64::from)).sum()
+    };
+    let is_small = nodes.or_else(in_blocks).is_some_and(|nodes: u64| nodes <= 1000);
     let uses_file = |id| model.try_contains_id(id).is_ok_and(|is_given| is_given);
     is_small && !["like", "output"].into_iter().any(uses_file)
 }

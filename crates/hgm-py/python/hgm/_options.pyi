@@ -18,7 +18,24 @@ Network: TypeAlias = Any
 Labels: TypeAlias = File | Result | Iterable[Any]
 
 @type_check_only
-class SampleOptions(TypedDict, total=False):
+class DevicesOptions(TypedDict, total=False):
+    quiet: bool | None
+    q: bool | None
+    threads: Count | None
+
+@type_check_only
+class ReadOptions(DevicesOptions, total=False):
+    directed: bool | None
+    node_count: Count | None
+    nodes: Any | None
+    from_: str | None
+    columns: str | Sequence[Hashable] | None
+    first_row: Literal["header", "data"] | None
+    encoding: str | None
+    partial: bool | None
+
+@type_check_only
+class SampleOptions(DevicesOptions, total=False):
     nodes: Count | Any | None
     n: Count | None
     mean_degree: Real | Count | None
@@ -50,9 +67,6 @@ class SampleOptions(TypedDict, total=False):
     backend: Literal["auto", "cpu", "gpu"] | None
     shard: str | tuple[int, int] | None
     overwrite: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
     probability: Real | None
     p: Real | None
     weights: Numbers | None
@@ -92,59 +106,23 @@ class SampleOptions(TypedDict, total=False):
     directed: bool | None
 
 @type_check_only
-class ReadOptions(TypedDict, total=False):
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
-
-@type_check_only
-class ConvertOptions(TypedDict, total=False):
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
+class ConvertOptions(ReadOptions, total=False):
     format: str | None
     no_header: bool | None
     both_directions: bool | None
     edge_weights: str | Sequence[str] | None
     nodes_out: File | None
     seed: Count | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class StatsOptions(TypedDict, total=False):
+class StatsOptions(ReadOptions, total=False):
     plot: File | None
     diameter: bool | None
     labels: Labels | None
     attribute: str | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class TheoryOptions(TypedDict, total=False):
+class TheoryOptions(DevicesOptions, total=False):
     nodes: Count | None
     mean_degree: Real | None
     pmf: bool | None
@@ -159,12 +137,9 @@ class TheoryOptions(TypedDict, total=False):
     exponent: Real | None
     scale: Real | None
     max_degree: Real | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class FitOptions(TypedDict, total=False):
+class FitOptions(ReadOptions, total=False):
     degrees: Numbers | None
     em: bool | None
     bayes: bool | None
@@ -179,20 +154,9 @@ class FitOptions(TypedDict, total=False):
     k: Count | None
     labels: Labels | None
     attribute: str | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class CheckOptions(TypedDict, total=False):
+class CheckOptions(ReadOptions, total=False):
     null: Literal["fit", "degrees"] | None
     replicates: Count | None
     seed: Count | None
@@ -203,36 +167,14 @@ class CheckOptions(TypedDict, total=False):
     k: Count | None
     labels: Labels | None
     attribute: str | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class CompareOptions(TypedDict, total=False):
+class CompareOptions(ReadOptions, total=False):
     node_counts: Count | Iterable[Count] | None
     plot: File | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class StudyOptions(TypedDict, total=False):
+class StudyOptions(DevicesOptions, total=False):
     nodes: Count | Iterable[Count] | None
     alpha: Real | None
     beta: Real | None
@@ -241,12 +183,9 @@ class StudyOptions(TypedDict, total=False):
     em: bool | None
     seed: Count | None
     plot: File | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class CentralityOptions(TypedDict, total=False):
+class CentralityOptions(ReadOptions, total=False):
     measure: Literal["degree", "eigenvector", "pagerank", "hits", "closeness", "betweenness"] | None
     top: Count | None
     damping: Real | None
@@ -259,20 +198,9 @@ class CentralityOptions(TypedDict, total=False):
     output: File | None
     o: File | None
     plot: File | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class CommunitiesOptions(TypedDict, total=False):
+class CommunitiesOptions(ReadOptions, total=False):
     k: Count | None
     method: Literal["spectral", "score", "score+", "sweep"] | None
     seed: Count | None
@@ -285,20 +213,9 @@ class CommunitiesOptions(TypedDict, total=False):
     tolerance: Real | None
     labels: Labels | None
     attribute: str | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class LabelOptions(TypedDict, total=False):
+class LabelOptions(ReadOptions, total=False):
     known: Labels | None
     labels: Labels | None
     attribute: str | None
@@ -306,20 +223,9 @@ class LabelOptions(TypedDict, total=False):
     output: File | None
     o: File | None
     plot: File | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class EmbedOptions(TypedDict, total=False):
+class EmbedOptions(ReadOptions, total=False):
     dimensions: Count | None
     d: Count | None
     regularisation: Real | None
@@ -329,20 +235,9 @@ class EmbedOptions(TypedDict, total=False):
     plot: File | None
     labels: Labels | None
     attribute: str | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class DrawOptions(TypedDict, total=False):
+class DrawOptions(ReadOptions, total=False):
     title: str | None
     size: Literal["degree", "eigenvector", "pagerank", "hits", "closeness", "betweenness"] | None
     k: Count | None
@@ -350,38 +245,18 @@ class DrawOptions(TypedDict, total=False):
     seed: Count | None
     labels: Labels | None
     attribute: str | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
     output: File | None
     o: File | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class DevicesOptions(TypedDict, total=False):
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
-
-@type_check_only
-class BenchOptions(TypedDict, total=False):
+class BenchOptions(DevicesOptions, total=False):
     nodes: Count | None
     n: Count | None
     dense_nodes: Count | None
     seed: Count | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class ErgmFitOptions(TypedDict, total=False):
+class ErgmFitOptions(ReadOptions, total=False):
     goodness: bool | None
     plot: File | None
     replicates: Count | None
@@ -396,20 +271,9 @@ class ErgmFitOptions(TypedDict, total=False):
     precision: Real | None
     max_proposals: Count | None
     pseudo_likelihood: bool | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
 
 @type_check_only
-class ErgmSampleOptions(TypedDict, total=False):
+class ErgmSampleOptions(ReadOptions, total=False):
     coefficients: Real | Iterable[Real] | None
     fit: File | Result | None
     like: Network | None
@@ -430,14 +294,3 @@ class ErgmSampleOptions(TypedDict, total=False):
     proposal: Literal["mixed", "tnt"] | None
     burn_in: Count | None
     interval: Count | None
-    directed: bool | None
-    node_count: Count | None
-    nodes: Any | None
-    from_: str | None
-    columns: str | Sequence[Hashable] | None
-    first_row: Literal["header", "data"] | None
-    encoding: str | None
-    partial: bool | None
-    quiet: bool | None
-    q: bool | None
-    threads: Count | None
