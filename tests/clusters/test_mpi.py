@@ -98,6 +98,11 @@ def test_a_wrong_set_is_named(cli, mpirun):
     Path("part-0.parquet").unlink()
     rest = sum(len(pd.read_parquet(f"part-{index}.parquet")) for index in [1, 2, 3])
     assert cli.json(f"stats {PARTS} --partial")["edges"] == rest
+    # The parts' own footers tell the same.
+    for manifest in Path().glob("*.json"):
+        manifest.unlink()
+    assert "shard 0 of 4 is missing" in cli.error("stats part-1.parquet part-2.parquet")
+    assert "is not a shard of" in cli.error("stats part-2.parquet foreign.parquet")
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,12 @@
 """Each command gives in Python what it gives on the command line."""
 
+import copy
 import pickle
 from pathlib import Path
 from xml.etree import ElementTree
 
 import hgm
+import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -130,6 +132,23 @@ def test_labels_in_every_form():
     assert hgm.stats(club, labels=[None, np.nan, *in_order[2:]]).unlabelled == 2
     with pytest.raises(ValueError, match="3 labels, but the graph has 34 nodes"):
         hgm.stats(club, labels=[1, 2, 3])
+
+
+def test_labels_go_to_their_own_nodes():
+    club = nx.karate_club_graph()
+    unordered, sides = nx.Graph(list(club.edges)), dict(club.nodes(data="club"))
+    groups = [{node for node in club if sides[node] == side} for side in ["Mr. Hi", "Officer"]]
+    expected = nx.community.modularity(unordered, groups)
+    assert list(unordered) != list(club)
+    clustering = igraph.Clustering([int(node in groups[1]) for node in unordered])
+    for labels in [pd.Series(sides), groups, clustering]:
+        assert hgm.stats(unordered, labels=labels).modularity == pytest.approx(expected)
+    for known in [{0: "NA", 33: "EU"}, [0, *[-1] * 32, 1]]:
+        spread = hgm.label(hgm.read(club, quiet=True), known=known)
+        assert [label.known for label in spread.labels] == [1, 1]
+    with pytest.raises(ValueError, match='"99" is not one of the graph'):
+        hgm.stats(unordered, labels={99: "a"})
+    assert copy.deepcopy(spread) is spread
 
 
 def test_an_ergm_is_fitted_and_sampled_with_names_and_attributes(cli):

@@ -1,5 +1,6 @@
 """Graphs to and from other packages."""
 
+import functools
 import gc
 import pickle
 from pathlib import Path
@@ -94,9 +95,8 @@ def test_names_are_kept(names):
     graph = pickle.loads(pickle.dumps(hgm.read(theirs)))
     assert graph.names == names and nx.utils.graphs_equal(graph.to_networkx(), theirs)
     assert nx.utils.graphs_equal(hgm.read(graph.to_igraph()).to_networkx(), theirs)
-    for pairs in [graph.to_pandas(), edges]:
-        if not all(isinstance(name, int) for name in names):
-            assert edge_set(hgm.read(pairs).to_networkx().edges) == edge_set(edges)
+    for pairs in [graph.to_pandas(), edges, theirs.edges]:
+        assert edge_set(hgm.read(pairs).to_networkx().edges) == edge_set(edges)
     scores = hgm.centrality(theirs).to_pandas()
     assert scores.degree.to_dict() == dict(theirs.degree)
     shuffled = hgm.sample("configuration", network=theirs, seed=1)
@@ -143,12 +143,27 @@ def test_what_a_simple_graph_lacks_is_noted():
 
 def test_data_frames():
     frame = pd.DataFrame({"year": [1, 2], "To": ["b", "c"], "From": ["a", "b"]})
-    assert hgm.read(frame, directed=True).to_pandas().values.tolist() == [["a", "b"], ["b", "c"]]
-    assert hgm.read(frame, columns=["To", "From"]) == hgm.read(frame, columns="2,3")
-    people = pd.DataFrame({"name": ["c", "a", "b", "d"], "age": [3, 1, 2, 4]})
-    graph = hgm.read(frame, nodes=people)
+    with pytest.warns(hgm.Note, match="set aside: the column 'year'"):
+        arcs = hgm.read(frame, directed=True)
+    assert arcs.to_pandas().values.tolist() == [["a", "b"], ["b", "c"]]
+    read = functools.partial(hgm.read, quiet=True)
+    assert read(frame, columns=["To", "From"]) == read(frame, columns="2,3")
+    with pytest.raises(ValueError, match="must be two of"):
+        read(frame, columns=["To", "From", "year"])
+    assert read(pd.DataFrame([[7, 8, 1], [8, 9, 1], [9, 3, 1]]), columns=[0, 1]).edge_count == 3
+    graph = read(frame, nodes=pd.DataFrame({"name": ["c", "a", "b", "d"], "age": [3, 1, 2, 4]}))
     assert graph.names == list("abcd") and graph.attributes == {"age": [1, 2, 3, 4]}
     assert hgm.read(nx.to_pandas_adjacency(graph.to_networkx())) == graph
+
+
+def test_nothing_that_a_node_has_is_lost():
+    theirs = nx.path_graph([7, 1, 2])
+    nx.set_node_attributes(theirs, {7: "x", 1: "y", 2: "z"}, "name")
+    assert nx.utils.graphs_equal(hgm.read(hgm.read(theirs).to_igraph()).to_networkx(), theirs)
+    graph = hgm.sample("dcsbm", 50, k=2, mean_degree=5, mixing=0.1, alpha=2, seed=1)
+    hgm.convert(graph, "g.graphml")
+    drawn = {"theta": graph.theta.tolist(), "label": graph.labels.tolist()}
+    assert hgm.read("g.graphml").attributes == drawn
 
 
 @pytest.mark.parametrize(
@@ -158,7 +173,6 @@ def test_data_frames():
         ({0: [1]}, TypeError, "not dict"),
         (sp.csr_array((2, 3)), ValueError, "must be square"),
         (np.zeros((5, 7)), ValueError, r"\(m, 2\)"),
-        (np.array([[0, 1], [1, -2], [2, 3]]), ValueError, "element 3 .* not a whole number"),
         (np.array([[0, 1], [1, 2.5], [2, 3]]), ValueError, "element 3 .* not a whole number"),
         ([("a", "b"), ("c",)], ValueError, "edge 1"),
         ([("a", "b"), ("c", None)], ValueError, "edge 1"),

@@ -27,8 +27,8 @@ pub use network::{Attribute, Names, Network, SetAside, Strings};
 pub use number::whole_number;
 pub use output::{Output, Target, discard_unfinished};
 pub use read::{
-    FirstRow, Held, Input, ReadOptions, read, read_degrees, read_from, read_matrix, read_monitored,
-    read_weights,
+    FirstRow, Held, HeldLabels, Input, ReadOptions, read, read_degrees, read_from, read_matrix,
+    read_monitored, read_weights,
 };
 pub use saved::{SavedBlocks, SavedFit};
 pub use write::{Contents, EdgeSource, EdgeWeights, Style, write_nodes, write_values};

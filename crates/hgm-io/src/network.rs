@@ -145,6 +145,8 @@ pub struct Attribute {
     values: Strings,
     /// The value of the other nodes.
     pub(crate) default: Option<Vec<u8>>,
+    /// Whether `NA` and its like are values, as they are in a program's own data.
+    pub(crate) is_literal: bool,
 }
 
 impl Attribute {
@@ -155,6 +157,7 @@ impl Attribute {
             entries: (0..values.len() as u32).map(|node| (node, node)).collect(),
             values,
             default: None,
+            is_literal: false,
         }
     }
 
@@ -168,10 +171,10 @@ impl Attribute {
     }
 
     /// The different values among `nodes` nodes, and which of them each node has. Numbers are in
-    /// increasing order, and before text. Cells such as `NA` are no value.
+    /// increasing order, and before text. A file's cells such as `NA` are no value.
     pub fn categories(&self, nodes: u32) -> (Vec<String>, Vec<Option<u32>>) {
         let key = |node: u32| {
-            let value = self.get(node).filter(|value| !is_missing(value))?;
+            let value = self.get(node).filter(|value| self.is_literal || !is_missing(value))?;
             Some(node_number(value).ok_or(value))
         };
         let mut found = BTreeMap::new();

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use hgm_cli::{Caller, Cause, Failure};
 use hgm_graphs::Monitor;
-use hgm_graphs::io::Held;
+use hgm_graphs::io::{Held, HeldLabels};
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -21,7 +21,9 @@ pub enum Given<'py> {
     Network(Bound<'py, Network>),
     Bytes(PyBackedBytes),
     Numbers(PyReadonlyArray2<'py, f64>),
-    Labels(Vec<PyBackedBytes>),
+    /// Labels, and whose they are: the nodes' names, or whether they are by number.
+    NamedLabels(Vec<PyBackedBytes>, Vec<PyBackedBytes>),
+    Labels(Vec<PyBackedBytes>, bool),
 }
 
 impl From<Given<'_>> for Held {
@@ -33,7 +35,14 @@ impl From<Given<'_>> for Held {
                 Arc::new(array.as_array().iter().copied().collect()),
                 array.shape()[1],
             ),
-            Given::Labels(labels) => Self::Labels(Arc::new(labels.iter().collect())),
+            Given::NamedLabels(labels, nodes) => {
+                let (nodes, labels) = (nodes.iter().collect(), labels.iter().collect());
+                Self::Labels(Arc::new(HeldLabels::Named { nodes, labels }))
+            }
+            Given::Labels(labels, is_numbered) => {
+                let kind = if is_numbered { HeldLabels::Numbered } else { HeldLabels::InOrder };
+                Self::Labels(Arc::new(kind(labels.iter().collect())))
+            }
         }
     }
 }

@@ -41,6 +41,10 @@ enum GivenNames<'py> {
 
 type GivenAttribute = (String, Vec<Option<PyBackedBytes>>);
 
+fn attribute((name, values): &GivenAttribute) -> Attribute {
+    Attribute::of_some(name, values.iter().map(Option::as_deref))
+}
+
 #[pymethods]
 impl Network {
     /// `directed` is `None` for a matrix, which is kept directed unless it is symmetric.
@@ -77,13 +81,17 @@ impl Network {
             network.with_names(names)
         });
         let mut network = built?.map_err(raise)?;
-        let attribute = |(name, values): &GivenAttribute| {
-            Attribute::of_some(name, values.iter().map(Option::as_deref))
-        };
         network.attributes = attributes.iter().map(attribute).collect();
         network.node_count_stated = node_count_stated;
         (network.set_aside.weights, network.set_aside.missing) = (weights, missing);
         Ok(Self(Arc::new(network)))
+    }
+
+    /// A copy that has `more` attributes.
+    fn with_attributes(&self, more: Vec<GivenAttribute>) -> Self {
+        let mut network = io::Network::clone(&self.0);
+        network.attributes.extend(more.iter().map(attribute));
+        Self(Arc::new(network))
     }
 
     #[getter]

@@ -15,7 +15,7 @@ use crate::caller::Program;
 /// How often a waiting thread looks for signals.
 const PATIENCE: Duration = Duration::from_millis(50);
 
-/// Runs `work` on `threads` threads or, if it `is_quick`, on this one. An exception from a signal
+/// Runs `work` on `threads` threads or, if it `is_quick`, perhaps on this one. An exception from a signal
 /// handler cancels it, and is raised once it has stopped.
 pub fn run<T: Send>(
     py: Python,
@@ -25,16 +25,8 @@ pub fn run<T: Send>(
     note: Option<&Bound<PyAny>>,
     work: impl FnOnce() -> T + Send,
 ) -> PyResult<T> {
-    if is_quick {
-        let result = py.detach(|| {
-            if rayon::current_thread_index().is_none() {
-                // The thread stays the only member of this pool for as long as it lives.
-                std::mem::forget(
-                    ThreadPoolBuilder::new().num_threads(1).use_current_thread().build(),
-                );
-            }
-            work()
-        });
+    if is_quick && has_own_pool(py)? {
+        let result = py.detach(work);
         return program.attend(py, note).map(|()| result);
     }
     let (pool, (sender, receiver)) = (shared_pool(threads)?, channel());
@@ -46,6 +38,18 @@ pub fn run<T: Send>(
         })
     });
     Ok(result?.expect("a panic has been passed on by the scope"))
+}
+
+/// Whether this thread is the only member of a pool, which the main thread becomes. Such a pool is
+/// never freed, so threads that come and go get none.
+fn has_own_pool(py: Python) -> PyResult<bool> {
+    if rayon::current_thread_index().is_none() {
+        let threading = py.import("threading")?;
+        if threading.call_method0("current_thread")?.is(threading.call_method0("main_thread")?) {
+            std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
+        }
+    }
+    Ok(rayon::current_thread_index().is_some())
 }
 
 /// Runs a step that has no notes, in the way that suits its `size` in nodes and edges.
@@ -83,8 +87,10 @@ pub fn new_pool(threads: Option<usize>) -> PyResult<ThreadPool> {
 
 /// The pool of all cores, or the last one of a chosen size.
 fn shared_pool(threads: Option<usize>) -> PyResult<Arc<ThreadPool>> {
-    /// Each with the process that made it. It is locked only under the GIL, so never during a fork.
-    static POOLS: Mutex<[Option<(u32, Arc<ThreadPool>)>; 2]> = Mutex::new([None, None]);
+    /// A pool, after the process that made it.
+    type Slot = Option<(u32, Arc<ThreadPool>)>;
+    /// This is locked only under the GIL, so never during a fork.
+    static POOLS: Mutex<[Slot; 2]> = Mutex::new([None, None]);
     let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
     let (slot, process) = (&mut pools[usize::from(threads.is_some())], std::process::id());
     std::mem::forget(slot.take_if(|(maker, _)| *maker != process));

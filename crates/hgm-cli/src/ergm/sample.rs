@@ -175,8 +175,7 @@ fn for_sampling(specification: &Specification, network: &Network) -> hgm_graphs:
     specification.for_sampling(network).map_err(|error| match error {
         Error::Core(SampleError::Parameter { name: "terms", value, expected }) => {
             let problem = format!(
-                "the fit has the term {value}, which on these nodes must be {expected}. \
-                 Give the nodes with --like or --nodes"
+                "the fit is of {value}, which must be {expected}. Give the nodes with --like or --nodes"
             );
             SampleError::Unanswerable(problem).into()
         }

@@ -7,8 +7,10 @@ use hgm_core::{Error, Graph, Pair};
 
 use super::ReadOptions;
 use super::collector::{Collector, Pairs};
-use super::fault::Reading;
-use crate::{Attribute, Names, Network, Result, SetAside};
+use super::fault::{Reading, quoted, refuse};
+use super::node_table::named_nodes;
+use crate::number::node_number;
+use crate::{Attribute, Names, Network, Result, SetAside, Strings};
 
 impl Network {
     /// The simple graph of `pairs` on `nodes` nodes, which are called by their numbers.
@@ -24,7 +26,7 @@ impl Network {
             Names::Numbers(numbers) => (numbers.len(), numbers.is_sorted_by(|a, b| a < b)),
             Names::Text(names) => {
                 let mut seen = hashbrown::HashSet::<_, foldhash::fast::RandomState>::default();
-                (names.len(), names.iter().all(|name| seen.insert(name)))
+                (names.len(), names.iter().all(|name| !name.is_empty() && seen.insert(name)))
             }
         };
         if count != self.graph.nodes() as usize || !is_distinct {
@@ -37,13 +39,71 @@ impl Network {
 }
 
 impl Attribute {
-    /// An attribute with a value for some of the nodes, in turn.
+    /// An attribute with a value for some of the nodes, in turn. `NA` is a value like any other.
     pub fn of_some<'a>(name: &str, values: impl IntoIterator<Item = Option<&'a [u8]>>) -> Self {
         let mut attribute = Self::new(name, Default::default());
+        attribute.is_literal = true;
         for (value, node) in values.into_iter().zip(0..) {
             value.into_iter().for_each(|value| attribute.set(node, value));
         }
         attribute
+    }
+}
+
+/// Labels that a program holds. An empty one is none.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum HeldLabels {
+    /// One for each node in turn.
+    InOrder(Strings),
+    /// Those of the nodes called 0, 1, 2 and so on or, if the nodes have other names, as `InOrder`.
+    Numbered(Strings),
+    /// Those of the nodes that are named. Other nodes may be named only if an edge list may have
+    /// left them out.
+    Named { nodes: Strings, labels: Strings },
+}
+
+impl HeldLabels {
+    pub(super) fn of(&self, network: &Network) -> Reading<Attribute> {
+        let nodes = network.graph.nodes();
+        let (Self::InOrder(labels) | Self::Numbered(labels) | Self::Named { labels, .. }) = self;
+        let by_number = || {
+            let place = |node| node_number(&network.names.get(node)).map(|number| number as usize);
+            let places = (0..nodes).map(|node| place(node).filter(|&place| place < labels.len()));
+            places.map(|place| place.map(Some)).collect::<Option<Vec<_>>>()
+        };
+        let is_whole = labels.len() == nodes as usize;
+        let may_have_more = is_whole || !network.node_count_stated;
+        let places = match self {
+            Self::Named { nodes: names, .. } => places_of(names, network)?,
+            Self::Numbered(_) if may_have_more && let Some(places) = by_number() => places,
+            _ if is_whole => (0..labels.len()).map(Some).collect(),
+            _ => refuse!(None, "it has {} labels, but the graph has {nodes} nodes", labels.len()),
+        };
+        let label = |place: Option<usize>| Some(labels.get(place?)).filter(|text| !text.is_empty());
+        Ok(Attribute::of_some("label", places.into_iter().map(label)))
+    }
+}
+
+/// Where each node of `network` stands among `names`, if anywhere.
+fn places_of(names: &Strings, network: &Network) -> Reading<Vec<Option<usize>>> {
+    let nodes =
+        matches!(network.names, Names::Text(_)).then(|| named_nodes(network)).transpose()?;
+    let (mut places, mut stranger) = (vec![None; network.graph.nodes() as usize], None);
+    for (place, name) in names.iter().enumerate() {
+        match nodes.as_ref().map_or_else(|| network.node(name), |nodes| nodes.get(name)) {
+            Some(node) if places[node as usize].replace(place).is_some() => {
+                refuse!(None, "the node {} is listed twice", quoted(name))
+            }
+            Some(_) => {}
+            None => stranger = stranger.or(Some(name)),
+        }
+    }
+    match stranger.filter(|_| network.node_count_stated || places.contains(&None)) {
+        Some(name) => {
+            refuse!(None, "{} is not one of the graph's {} nodes", quoted(name), places.len())
+        }
+        None => Ok(places),
     }
 }
 

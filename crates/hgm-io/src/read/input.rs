@@ -8,8 +8,8 @@ use std::sync::Arc;
 use hgm_core::{Monitor, Weights};
 
 use super::fault::{Fault, Reading, fault};
-use super::{ReadOptions, held, source};
-use crate::{Error, Network, Result, Strings};
+use super::{HeldLabels, ReadOptions, held, source};
+use crate::{Error, Network, Result};
 
 /// What can stand in for a file.
 #[derive(Clone, Debug)]
@@ -20,8 +20,8 @@ pub enum Held {
     Network(Arc<Network>),
     /// A list of numbers or, row after row, a matrix with so many columns.
     Numbers(Arc<Vec<f64>>, usize),
-    /// A label for each node in turn.
-    Labels(Arc<Strings>),
+    /// Labels of nodes.
+    Labels(Arc<HeldLabels>),
 }
 
 /// A file, or something [`Held`] under a name that messages call it by.
@@ -117,7 +117,8 @@ impl Input {
         match &self.held {
             Some(Held::Bytes(bytes)) => sum.update(bytes),
             Some(Held::Numbers(values, _)) => sum.update(bytemuck::cast_slice(values)),
-            Some(Held::Labels(labels)) => labels.iter().for_each(|label| sum.update(label)),
+            // No model that is sampled in shards reads labels.
+            Some(Held::Labels(_)) => {}
             Some(Held::Network(network)) => {
                 sum.update(bytemuck::cast_slice(network.graph.csr().0));
                 sum.update(bytemuck::cast_slice(network.graph.csr().1));

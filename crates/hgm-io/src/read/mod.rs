@@ -27,6 +27,7 @@ use std::path::Path;
 
 use collector::{Collector, Count};
 use fault::Reading;
+pub use held::HeldLabels;
 use hgm_core::Monitor;
 pub use input::{Held, Input};
 pub use numbers::read_matrix;

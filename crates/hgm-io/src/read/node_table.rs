@@ -14,7 +14,7 @@ use crate::{Attribute, Names, Network};
 const KEY_NAMES: [&str; 6] = ["id", "node", "name", "vertex", "label", "index"];
 
 /// The names of the nodes that have one, under their nodes' numbers.
-fn named_nodes(network: &Network) -> Reading<Interner> {
+pub fn named_nodes(network: &Network) -> Reading<Interner> {
     let mut names = Interner::default();
     for node in 0..network.graph.nodes() - network.unnamed {
         names.id(&network.names.get(node))?;

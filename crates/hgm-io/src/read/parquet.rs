@@ -14,7 +14,7 @@ use super::collector::{Collector, Pairs};
 use super::fault::{Fault, Reading, fault, refuse};
 use super::source::Source;
 use super::table::end_columns;
-use crate::write::PARQUET_NODES_KEY;
+use crate::write::{PARQUET_COMMENTS_KEY, PARQUET_NODES_KEY};
 
 const BATCH: usize = 1 << 16;
 
@@ -133,14 +133,15 @@ pub fn read(source: Source, options: &ReadOptions, into: &mut Collector) -> Read
 
 fn read_table(file: &dyn FileReader, options: &ReadOptions, into: &mut Collector) -> Reading<()> {
     let metadata = file.metadata().file_metadata();
-    let stated = metadata
-        .key_value_metadata()
-        .into_iter()
-        .flatten()
-        .find(|entry| entry.key == PARQUET_NODES_KEY);
-    if let Some(nodes) = stated.and_then(|entry| entry.value.as_ref()?.parse().ok()) {
+    let stated = |key: &str| {
+        let mut entries = metadata.key_value_metadata().into_iter().flatten();
+        entries.find(|entry| entry.key == key)?.value.as_deref()
+    };
+    if let Some(nodes) = stated(PARQUET_NODES_KEY).and_then(|nodes| nodes.parse().ok()) {
         into.state(nodes, None, None)?;
     }
+    let mut comments = stated(PARQUET_COMMENTS_KEY).unwrap_or_default().lines();
+    into.command = comments.find_map(|line| line.strip_prefix("Command: ")).map(str::to_owned);
     let columns = metadata.schema_descr().columns();
     let names: Vec<_> = columns.iter().map(|column| column.name().to_owned()).collect();
     let ends = end_columns(&names, options)?;

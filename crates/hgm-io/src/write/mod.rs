@@ -19,7 +19,7 @@ use compress::Compressor;
 use edges::{Encoding, Line};
 use hgm_core::sink::Csr;
 use hgm_core::{Error, Graph, Result, Sink};
-pub(crate) use parquet::PARQUET_NODES_KEY;
+pub(crate) use parquet::{PARQUET_COMMENTS_KEY, PARQUET_NODES_KEY};
 pub(crate) use text::unguarded;
 pub use text::write_nodes;
 pub use values::write_values;

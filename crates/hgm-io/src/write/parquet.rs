@@ -18,6 +18,8 @@ use crate::Names;
 
 /// The entry of the file's metadata that states the node count.
 pub const PARQUET_NODES_KEY: &str = "hgm.nodes";
+/// The key of what other formats have as comments.
+pub const PARQUET_COMMENTS_KEY: &str = "hgm.comments";
 
 const GROUP_ROWS: usize = 1 << 20;
 
@@ -81,7 +83,7 @@ pub fn write(
         .then(|| KeyValue::new(PARQUET_NODES_KEY.to_owned(), contents.nodes.to_string()));
     let comments = style
         .header
-        .then(|| KeyValue::new("hgm.comments".to_owned(), contents.comments.join("\n")));
+        .then(|| KeyValue::new(PARQUET_COMMENTS_KEY.to_owned(), contents.comments.join("\n")));
     let properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
         .set_dictionary_enabled(matches!(ends, Ends::Text(_)))

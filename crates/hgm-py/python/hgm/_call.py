@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import csv
 import difflib
-import io
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -140,9 +138,8 @@ class Call:
         source = to_source(value, self.options.get("columns"))
         self.own_names += source.own_names
         self.has_arcs |= source.has_arcs and name in ("network", "like")
-        if isinstance(source.held, _native.Network) and not self.options.get("quiet"):
-            if set_aside := source.held.set_aside()[0]:
-                note(f"set aside: {set_aside}")
+        if source.set_aside and not self.options.get("quiet"):
+            note(f"set aside: {source.set_aside}")
         return self._hold(name, source.held)
 
     def _numbers(self, name: str, kind: str, value: Any) -> str:
@@ -159,21 +156,23 @@ class Call:
 
 
 def labels_of(value: Any) -> _native._Held:
-    """A label for each node in turn, or a file of nodes and their labels."""
+    """Labels by name or in node order. -1 is none, as in a result's table."""
     if isinstance(value, Result):
         value = value._labels()
     if is_a(value, "pandas", "DataFrame"):
         return table_of("labels", value)
-    is_series = is_a(value, "pandas", "Series")
-    is_keyed = is_series and not value.index.equals(type(value)(range(len(value))).index)
-    if not (is_keyed or isinstance(value, Mapping)):
-        return [_nodes.encode_value(label) or b"" for label in value]
-    rows = ((node, _nodes.encode_value(label) or b"") for node, label in value.items())
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(
-        [("node", "label"), *((node, _nodes.decode(label)) for node, label in rows)]
-    )
-    return _nodes.encode(text.getvalue())
+    value = getattr(value, "membership", value)
+    nodes: list[bytes] | bool = False
+    if isinstance(value, Mapping):
+        nodes, value = list(map(_nodes.encode, value)), value.values()
+    elif is_a(value, "pandas", "Series"):
+        is_numbered = value.index.equals(sys.modules["pandas"].RangeIndex(len(value)))
+        nodes = is_numbered or list(map(_nodes.encode, value.index))
+    elif (value := list(value)) and all(isinstance(group, Set) for group in value):
+        nodes = [_nodes.encode(node) for group in value for node in group]
+        value = [index for index, group in enumerate(value) for _ in group]
+    labels = (None if isinstance(one, int | np.integer) and one == -1 else one for one in value)
+    return [_nodes.encode_value(label) or b"" for label in labels], nodes
 
 
 def table_of(name: str, value: Any) -> bytes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ._call import Call
@@ -32,7 +33,13 @@ def read(network: Network, /, **options: Unpack[_options.ReadOptions]) -> Graph:
 def convert(
     network: Network, /, output: File, **options: Unpack[_options.ConvertOptions]
 ) -> Result:
-    """Writes a network to a file, in the format that its extension names."""
+    """Writes a network to a file, in the format that its extension names.
+
+    GraphML, GML and `nodes_out` also take a sampled graph's θ and labels.
+    """
+    formats = {options.get("format"), *Path(output).name.lower().split(".")[1:]}
+    if isinstance(network, Graph) and (options.get("nodes_out") or formats & {"graphml", "gml"}):
+        network = network._with_drawn_attributes()
     return Call("convert", options={**options, "output": output}).reading(network).run()
 
 

@@ -140,7 +140,7 @@ class Graph:
         import networkx
 
         graph = networkx.DiGraph() if self.directed else networkx.Graph()
-        names, columns = list(self.names), self._columns()
+        names, columns = list(self.names), self.attributes | self._drawn()
         graph.add_nodes_from(
             (name, {key: all[node] for key, all in columns.items() if all[node] is not None})
             for node, name in enumerate(names)
@@ -149,12 +149,12 @@ class Graph:
         return graph
 
     def to_igraph(self) -> Any:
-        """An igraph graph, with the nodes' attributes, and their names as `name`."""
+        """An igraph graph, with the nodes' names as `name` or, if that is taken, as `_nx_name`."""
         import igraph
 
-        columns = self._columns()
+        columns = self.attributes | self._drawn()
         if self.names != range(self.node_count):
-            columns["name"] = list(self.names)
+            columns["_nx_name" if "name" in columns else "name"] = list(self.names)
         return igraph.Graph(
             self.node_count, list(self._pairs()), directed=self.directed, vertex_attrs=columns
         )
@@ -162,11 +162,13 @@ class Graph:
     def _pairs(self) -> Iterable[tuple[int, int]]:
         return zip(*self.edges().T.tolist(), strict=True)
 
-    def _columns(self) -> dict[str, list[Any]]:
+    def _drawn(self) -> dict[str, list[Any]]:
         drawn = {"theta": self.theta, "label": self.labels}
-        return self.attributes | {
-            key: all.tolist() for key, all in drawn.items() if all is not None
-        }
+        return {key: all.tolist() for key, all in drawn.items() if all is not None}
+
+    def _with_drawn_attributes(self) -> Graph:
+        network = self._network.with_attributes(_nodes.encode_columns(self._drawn()))
+        return Graph._of(network, None, None, None, self._own_names)
 
     def __eq__(self, other: object) -> bool:
         """Whether the nodes have the same names in the same order, and the same edges."""

@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 
 __all__ = ["VERSION", "Batches", "Network", "Outcome", "describe", "main", "random_seed", "run"]
 
-_Held: TypeAlias = Network | bytes | NDArray[np.float64] | list[bytes]
+_Labels: TypeAlias = tuple[list[bytes], list[bytes] | bool]
+_Held: TypeAlias = Network | bytes | NDArray[np.float64] | _Labels
 _Names: TypeAlias = range | NDArray[np.uint64] | list[bytes]
 _Column: TypeAlias = NDArray[np.float64] | tuple[NDArray[np.int64], list[str]]
 _Table: TypeAlias = tuple[_Names, NDArray[np.uint32] | None, list[tuple[str, _Column]]]
@@ -29,6 +30,7 @@ class Network:
         weights: int = 0,
         missing: int = 0,
     ) -> Network: ...
+    def with_attributes(self, more: list[tuple[str, list[bytes | None]]]) -> Network: ...
     @property
     def nodes(self) -> int: ...
     @property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +33,11 @@ def encode_value(value: object) -> bytes | None:
     text = encode(value)
     is_missing = not isinstance(value, str) and text in (b"None", b"nan", b"<NA>", b"NaT")
     return None if is_missing else text
+
+
+def encode_columns(columns: Mapping[Any, list[Any]]) -> list[tuple[str, list[bytes | None]]]:
+    """Attributes as text."""
+    return [(str(key), list(map(encode_value, values))) for key, values in columns.items()]
 
 
 def typed(values: Sequence[str | None]) -> list[Any]:

@@ -158,6 +158,12 @@ class Result(Mapping[str, Any]):
     def __repr__(self) -> str:
         return self._outcome.text().rstrip("\n")
 
+    def __copy__(self) -> Result:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Result:
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         stored = Stored(self._outcome)
         stored.parts["figure"] = self.__dict__.get("_figure", stored.parts["figure"])

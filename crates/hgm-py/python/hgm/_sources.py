@@ -6,7 +6,7 @@ import io
 import itertools
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +24,8 @@ class Source(NamedTuple):
     own_names: list[_nodes.OwnNames]
     # Whether it says itself that it is directed, as a matrix or a list of pairs does not.
     has_arcs: bool = False
+    # What it held that a simple graph has no place for, unless the reader will say so.
+    set_aside: str = ""
 
 
 def is_path(value: object) -> bool:
@@ -46,6 +48,8 @@ def to_source(value: Any, columns: Any = None) -> Source:
         return of_frame(value, columns)
     if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(value):
         return of_matrix(value)
+    if isinstance(value, Set):
+        return of_array(list(value))
     if not isinstance(value, Iterable) or isinstance(value, Mapping | bytes):
         raise TypeError(
             "a network must be a Graph, a file's name, a NetworkX or igraph graph, a SciPy matrix, "
@@ -61,7 +65,8 @@ def of_array(value: Any) -> Source:
         array = np.asarray(rows)
     except ValueError:
         return of_named_pairs(rows)
-    if array.dtype.kind not in "biuf" or array.ndim > 2:
+    is_signed = array.dtype.kind == "i" and array.shape[1:] == (2,) and array.min(initial=0) < 0
+    if array.dtype.kind not in "biuf" or array.ndim > 2 or is_signed:
         return of_named_pairs(rows.tolist() if isinstance(rows, np.ndarray) else rows)
     file = io.BytesIO()
     np.save(file, array)
@@ -82,7 +87,7 @@ def of_named_pairs(rows: Iterable[Any]) -> Source:
 def of_frame(frame: Any, columns: Any) -> Source:
     """An edge a row."""
     names = list(frame.columns)
-    if len(names) > 2 and frame.index.equals(frame.columns):
+    if columns is None and len(names) > 2 and frame.index.equals(frame.columns):
         import scipy.sparse
 
         return of_matrix(scipy.sparse.csr_array(frame.to_numpy(dtype=float)), names)
@@ -94,13 +99,21 @@ def of_frame(frame: Any, columns: Any) -> Source:
         columns = known[0] if known else names
     elif isinstance(columns, str):
         columns = [name.strip() for name in columns.split(",")]
+    if len(columns) != 2:
+        raise ValueError(f"columns is {columns}, but must be two of {names}")
     ends = frame[[name if name in names else column_at(names, name) for name in columns]]
     if (missing := ends.isna().any(axis=1)).any():
         raise ValueError(f"row {missing.idxmax()!r} lacks one of its edge's two nodes")
     if all(dtype.kind in "iuf" for dtype in ends.dtypes):
-        return of_array(np.column_stack([ends.iloc[:, end].to_numpy() for end in (0, 1)]))
-    codes, nodes = sys.modules["pandas"].factorize(ends.to_numpy(dtype=object).ravel())
-    return of_ends(list(nodes), codes, None, node_count_stated=False)
+        source = of_array(np.column_stack([ends.iloc[:, end].to_numpy() for end in (0, 1)]))
+    else:
+        codes, nodes = sys.modules["pandas"].factorize(ends.to_numpy(dtype=object).ravel())
+        source = of_ends(list(nodes), codes, None, node_count_stated=False)
+    if len(names) == 2:
+        return source
+    others = ", ".join(repr(name) for name in names if name not in ends.columns)
+    said = [source.set_aside, f"the column{'s' * (len(names) > 3)} {others}"]
+    return source._replace(set_aside=", ".join(filter(None, said)))
 
 
 def column_at(names: list[Any], place: object) -> Any:
@@ -127,7 +140,7 @@ def of_matrix(matrix: Any, objects: list[Any] | None = None) -> Source:
     edges = rows.indptr.astype(np.uint64), columns
     names, own = (None, []) if objects is None else _nodes.encode_names(objects)
     network = _native.Network(matrix.shape[0], edges, None, names, weights=weights, missing=missing)
-    return Source(network, own)
+    return Source(network, own, False, network.set_aside()[0])
 
 
 def of_networkx(graph: Any) -> Source:
@@ -142,9 +155,10 @@ def of_networkx(graph: Any) -> Source:
 
 
 def of_igraph(graph: Any) -> Source:
-    """The attribute `name` holds the nodes' names."""
+    """The attribute `name` holds the nodes' names, unless they came from NetworkX."""
     attributes = {key: graph.vs[key] for key in graph.vs.attributes()}
-    names = attributes.pop("name", None) or list(range(graph.vcount()))
+    names = attributes.pop("_nx_name", None) or attributes.pop("name", None)
+    names = names or list(range(graph.vcount()))
     ends = np.fromiter(itertools.chain.from_iterable(graph.get_edgelist()), np.uint32)
     weights = sum(weight != 1 for weight in graph.es["weight"]) if graph.is_weighted() else 0
     return of_ends(names, ends, graph.is_directed(), attributes, weights=weights)
@@ -160,12 +174,9 @@ def of_ends(
 ) -> Source:
     """`ends` are places in `objects`, two for each edge."""
     names, own = _nodes.encode_names(objects)
-    values = [
-        (str(key), [_nodes.encode_value(value) for value in column])
-        for key, column in (attributes or {}).items()
-    ]
+    values = _nodes.encode_columns(attributes or {})
     pairs = _nodes.packed(ends, np.uint32).reshape(-1, 2)
     network = _native.Network(
         len(objects), pairs, directed, names, values, node_count_stated, int(weights)
     )
-    return Source(network, own, bool(directed))
+    return Source(network, own, bool(directed), network.set_aside()[0])

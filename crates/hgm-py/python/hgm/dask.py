@@ -78,10 +78,13 @@ def _partition(model: Any, size: Any, shards: int, options: dict[str, Any], shar
 def degrees(edges: Any, node_count: int) -> NDArray[np.int64]:
     """Each node's degree, counted where the partitions lie. No edge leaves its worker.
 
-    `edges` has each edge once, in its first two columns, between nodes numbered from 0.
+    `edges` has each edge once, between nodes numbered from 0, under `source` and `target`
+    or in its only two columns.
     """
     import dask
 
+    if len(edges.columns) != 2:
+        edges = edges[["source", "target"]]
     count = dask.delayed(_count, pure=True)
     sums = [count(part, int(node_count)) for part in edges.to_delayed()]
     while len(sums) > 1:

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{KEY_NAMES, is_idle, named_nodes, spelling};
 use crate::number::{is_missing, node_number};
-use crate::read::fault::{Reading, fault, quoted, refuse};
+use crate::read::fault::{Reading, quoted, refuse};
 use crate::read::lines::{Blocks, SPACES};
 use crate::read::source::Source;
 use crate::read::table::sample::{Row, Sample};
@@ -41,12 +41,7 @@ impl Network {
         options: &ReadOptions,
     ) -> Result<Attribute> {
         if let Some(Held::Labels(labels)) = input.held() {
-            let (count, nodes) = (labels.len(), self.graph.nodes());
-            if count != nodes as usize {
-                let problem = format!("it has {count} labels, but the graph has {nodes} nodes");
-                return Err(input.blame(fault(None, problem)));
-            }
-            return Ok(Attribute::new("label", Strings::clone(labels)));
+            return labels.of(self).map_err(|fault| input.blame(fault));
         }
         let read = |file| read(Source::text(file, options)?, self, column);
         input.open().and_then(read).map_err(|fault| input.blame(fault))
