@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use crate::delivery::lock;
 use crate::simd::{self, prefetch_all};
-use crate::sink::counting::{BATCH, scatter, tally};
+use crate::sink::counting::{scatter, scatter_far, tally};
 use crate::{Graph, Monitor, Result, Rows, memory};
 
 #[derive(Debug)]
@@ -118,14 +118,7 @@ impl Pieces {
             .iter_mut()
             .zip(columns)
             .for_each(|(row, column)| *row = (*row & mask) << 16 | column & mask);
-        scatter(
-            [columns, packed],
-            &mut starts[1..],
-            &mut [0; BATCH],
-            edges,
-            |column| column >> bits,
-            |edge| edge,
-        );
+        scatter_far(columns, packed, &mut starts[1..], edges, |column| column >> bits);
         Ok(())
     }
 
@@ -219,17 +212,14 @@ impl<'a> Group<'a> {
         }
 
         prefetch_all(&neighbours[..neighbours.len().min(1 << 17)]);
-        let places = &mut [0.into(); BATCH];
         for chunk in self.own {
             for other in 0..chunk.starts.len() - 1 {
                 let (first, piece) = ((other as u32) << self.bits, chunk.piece(other));
-                scatter([piece; 2], ends, places, neighbours, row_of, |edge| {
-                    first | column_of(edge)
-                });
+                scatter(piece, ends, neighbours, row_of, |edge| first | column_of(edge));
             }
         }
         for &(first, piece) in &self.pieces {
-            scatter([piece; 2], ends, places, neighbours, column_of, |edge| first | row_of(edge));
+            scatter(piece, ends, neighbours, column_of, |edge| first | row_of(edge));
         }
     }
 }
