@@ -140,6 +140,13 @@ impl Assembler {
                 }
             }
             for k in 0..self.in_bands.len() {
+                if k + 24 < self.in_bands.len() {
+                    let (at, &table) = self.in_bands.get(k + 24);
+                    simd::prefetch(
+                        plan.tables()[table].nodes().unwrap_or_default(),
+                        ranks[at] as usize,
+                    );
+                }
                 let (at, &table) = self.in_bands.get(k);
                 found[at] = plan.tables()[table].node(ranks[at]);
             }
