@@ -88,9 +88,7 @@ fn ergm_sample(table: &str, formula: &str, values: &str, proposals: Option<&str>
 fn seconds(words: &[&str]) -> Outcome<f64> {
     match *words {
         ["read", path] => timed(|| read(path)),
-        ["convert", path, out] => {
-            timed(|| Ok(hgm_graphs::write(&read(path)?, &GraphOutput::to(out))?))
-        }
+        ["convert", path, out] => timed(|| Ok(GraphOutput::to(out).write(&read(path)?, &())?)),
         ["write", nodes, law, out] => timed(|| {
             let model = model(nodes, law)?;
             let mut job = Job::new(&model, SEED);

@@ -43,12 +43,7 @@ def parse() -> argparse.Namespace:
     add("--patience", type=float, default=0.4, help="seconds of rounds for each figure")
     add("--results", type=Path, default=TARGET / "peers.jsonl", help="where they go")
     add("--resume", action="store_true", help="skip the cases that have results")
-    add(
-        "--stop-after",
-        type=float,
-        default=1e9,
-        help="start no case after these seconds",
-    )
+    add("--stop-after", type=float, default=1e9, help="start no case after these seconds")
     add("--report", action="store_true", help="print the saved results, and run nothing")
     add("--list", action="store_true", help="print the cases, and run nothing")
     return parser.parse_args()

@@ -77,10 +77,7 @@ def beside_statnet() -> Iterator[Case]:
     yield case
     for name, threads in [("", {}), (", one thread", {"threads": 1})]:
         case = fit(f"Mesa High, fit{name}", EDGES, NODES, MESA, **threads)
-        case.peers, case.goals = (
-            {"statnet": self_timed(*statnet("fit", 1))},
-            [faster(10)],
-        )
+        case.peers, case.goals = ({"statnet": self_timed(*statnet("fit", 1))}, [faster(10)])
         case.large = bool(threads)
         yield case
     case = fit("Mesa High, scatter between seeds, in standard errors", EDGES, NODES, MESA)

@@ -123,10 +123,7 @@ def as_edges(kind: str, size: Size) -> Case:
     paths = size.file("tsv"), output(kind)
     peer = call(lambda old, new: pa.parquet.write_table(read_text(old), new), *paths)
     rust = ["time_commands", "convert", *paths]
-    name, peers = (
-        f"Convert tsv to {kind}, {size.name}",
-        {"pyarrow, with no graph": peer},
-    )
+    name, peers = (f"Convert tsv to {kind}, {size.name}", {"pyarrow, with no graph": peer})
     return Case(name, Words("convert", *paths), rust, peers, [faster(2, ())])
 
 
@@ -168,20 +165,10 @@ WRITING = [
         lower,
     ),
     write(
-        "metis",
-        MEDIUM,
-        "NetworKit",
-        nk.graphio.METISGraphWriter().write,
-        MEDIUM.network.networkit,
+        "metis", MEDIUM, "NetworKit", nk.graphio.METISGraphWriter().write, MEDIUM.network.networkit
     ),
     write("graphml", SMALL, "igraph", igraph.Graph.write_graphml, SMALL.network.igraph),
-    write(
-        "gml",
-        SMALL,
-        "NetworKit",
-        nk.graphio.GMLGraphWriter().write,
-        SMALL.network.networkit,
-    ),
+    write("gml", SMALL, "NetworKit", nk.graphio.GMLGraphWriter().write, SMALL.network.networkit),
     as_edges("parquet", LARGE),
 ]
 
@@ -227,14 +214,8 @@ READING = [
     ours("graphml", SMALL, {"igraph": igraph.Graph.Read_GraphML}),
     read(
         "gml, n = 10⁵",
-        written(
-            "gml",
-            lambda to: nk.graphio.GMLGraphWriter().write(SMALL.network.networkit(), to),
-        ),
-        {
-            "NetworKit": nk.graphio.GMLGraphReader().read,
-            "igraph": igraph.Graph.Read_GML,
-        },
+        written("gml", lambda to: nk.graphio.GMLGraphWriter().write(SMALL.network.networkit(), to)),
+        {"NetworKit": nk.graphio.GMLGraphReader().read, "igraph": igraph.Graph.Read_GML},
     ),
     read(
         "pajek, n = 10⁵",

@@ -55,8 +55,7 @@ def written(extension: str, write: Callable[[str], object]) -> File:
 def table(values: Callable[[], Any], style: str = "%d", header: str = "") -> File:
     """A TSV file of an array."""
     return written(
-        "tsv",
-        lambda path: np.savetxt(path, values(), style, "\t", "\n", header, "", ""),
+        "tsv", lambda path: np.savetxt(path, values(), style, "\t", "\n", header, "", "")
     )
 
 

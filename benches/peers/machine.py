@@ -50,7 +50,4 @@ def cases(name: str, model: Model, goal: float) -> Iterator[Case]:
         yield case
 
 
-CASES = [
-    *cases("n = 10⁶, degree 16", MAIN, 15),
-    *cases("n = 2·10⁴, Beta(2, 5)", DENSE, 30),
-]
+CASES = [*cases("n = 10⁶, degree 16", MAIN, 15), *cases("n = 2·10⁴, Beta(2, 5)", DENSE, 30)]

@@ -169,10 +169,7 @@ def stats(shape: str, network: Network, **more: Any) -> Case:
         "NetworKit": by_networkit(network, local, True),
         "NetworKit by edge": by_edge,
     }
-    name, rust = (
-        f"Stats with triangles, {shape}",
-        ["time_commands", "stats", network.path],
-    )
+    name, rust = (f"Stats with triangles, {shape}", ["time_commands", "stats", network.path])
     return Case(name, Words("stats", network), rust, peers, [faster(2)], **more)
 
 

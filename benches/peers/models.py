@@ -101,9 +101,6 @@ CASES = [
     blocks("1000 planted blocks", thousand("sbm"), shape(1000, 0.2 / 0.999)),
     blocks("1000 blocks, all entries different", FULL, UNEVEN),
     blocks("1000 degree-corrected blocks", thousand("dcsbm", latent="gamma:2,1")),
-    blocks(
-        "1000 regularised blocks",
-        thousand("rsbm", inside="gamma:2,1", outside="gamma:1,1"),
-    ),
+    blocks("1000 regularised blocks", thousand("rsbm", inside="gamma:2,1", outside="gamma:1,1")),
     blocks("1000 additive blocks", thousand("additive", latent="beta:2,1500")),
 ]

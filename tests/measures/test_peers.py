@@ -1,17 +1,16 @@
 """Compares hgm's measures with those of igraph, NetworkX and NumPy."""
 
-import json
 import os
 import random
-import subprocess
+import shlex
 from pathlib import Path
 
 import igraph
 import networkx as nx
 import numpy as np
 import pytest
+from conftest import Command
 
-HGM = os.environ.get("HGM", Path(__file__).parents[2] / "target" / "debug" / "hgm")
 RANDOM = {
     "sparse": lambda: nx.gnm_random_graph(300, 600, seed=1),
     "skewed": lambda: nx.barabasi_albert_graph(300, 2, seed=2),
@@ -34,10 +33,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 
 def hgm(*arguments):
-    command = [HGM, *map(str, arguments), "--json", "--quiet"]
-    return json.loads(
-        subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-    )
+    return Command().json(shlex.join(map(str, arguments)))
 
 
 class Case:
@@ -143,9 +139,7 @@ def test_mutual_information(case):
     ours = case.run("communities", "-k3", "--seed=1", "--labels", case.labels(labels))
     found = enumerate(ours["results"]["community"])
     pairs = [(labels[node], int(label)) for node, label in found if label]
-    agree(
-        ours["nmi"], igraph.compare_communities(*zip(*pairs, strict=True), method="nmi")
-    )
+    agree(ours["nmi"], igraph.compare_communities(*zip(*pairs, strict=True), method="nmi"))
 
 
 def largest_component(case):
@@ -162,10 +156,7 @@ def test_labels(case):
     given = adjacency[6:, :6] @ np.eye(3)[np.arange(6) % 3]
     scores = np.linalg.solve(laplacian[6:, 6:], given)
     agree([ours["confidence"][node] for node in nodes[6:]], scores.max(axis=1))
-    chosen = [
-        row[int(ours["label"][node])]
-        for node, row in zip(nodes[6:], scores, strict=True)
-    ]
+    chosen = [row[int(ours["label"][node])] for node, row in zip(nodes[6:], scores, strict=True)]
     agree(chosen, scores.max(axis=1))
     assert ours["label"].count(None) == case.nodes - len(nodes)
 
@@ -178,7 +169,5 @@ def test_embedding(case):
         values = np.linalg.eigvalsh(adjacency / np.sqrt(np.outer(weights, weights)))
         agree(ours["eigenvalues"], values[[-2, -3]])
         vector = np.array([ours["results"]["x1"][node] for node in nodes])
-        np.testing.assert_allclose(
-            adjacency @ vector / weights, values[-2] * vector, atol=1e-7
-        )
+        np.testing.assert_allclose(adjacency @ vector / weights, values[-2] * vector, atol=1e-7)
         agree(np.average(vector**2, weights=weights), 1)

@@ -1,7 +1,5 @@
 """Opens what hgm writes in its real readers, and reads what real writers wrote."""
 
-import json
-import os
 import subprocess
 from pathlib import Path
 
@@ -14,22 +12,13 @@ import pyarrow.parquet as pq
 import pytest
 import scipy.io
 import scipy.sparse as sp
+from conftest import Command
 
-HGM = os.environ.get("HGM", Path(__file__).parents[2] / "target" / "debug" / "hgm")
 SAMPLE = "sample -n 300 --alpha 1 --mean-degree 4 --seed 1"
 WEIGHTS = "--edge-weights uniform:1,255"
 
 
-def hgm(arguments):
-    command = [HGM, *arguments.split(), "--json"]
-    return json.loads(
-        subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-    )
-
-
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+hgm = Command().json
 
 
 def of_matrix(matrix):
@@ -118,10 +107,7 @@ def test_igraph_and_numpy_read_the_bare_formats():
     hgm(f"{SAMPLE} -o g.bin --both-directions")
     edges = igraph.Graph.Read_Edgelist("g.el", directed=False).get_edgelist()
     both = np.fromfile("g.bin", "<u4").reshape(-1, 2)
-    assert (
-        normal(edges, 2) == normal(both[::2], 2)
-        and (both[::2] == both[1::2, ::-1]).all()
-    )
+    assert normal(edges, 2) == normal(both[::2], 2) and (both[::2] == both[1::2, ::-1]).all()
     assert Path("g.v").read_text().split() == [str(node) for node in range(300)]
 
 
@@ -156,10 +142,7 @@ WRITERS = [
     ("g.gml", lambda g, name: igraph.Graph.from_networkx(g).write_gml(name)),
     ("g.xml", lambda g, name: igraph.Graph.from_networkx(g).write_graphml(name)),
     ("g.net", lambda g, name: igraph.Graph.from_networkx(g).write_pajek(name)),
-    (
-        "g.ncol",
-        lambda g, name: igraph.Graph.from_networkx(g).write_ncol(name, None, None),
-    ),
+    ("g.ncol", lambda g, name: igraph.Graph.from_networkx(g).write_ncol(name, None, None)),
     ("g.csv", lambda g, name: edge_table(g).to_csv(name)),
     ("g.csv", lambda g, name: edge_table(g).to_csv(name, sep=";", encoding="utf-16")),
     ("g.parquet", lambda g, name: edge_table(g).iloc[::-1, ::-1].to_parquet(name)),
@@ -168,10 +151,7 @@ WRITERS = [
     ("g.csv", lambda g, name: nx.to_pandas_adjacency(g).to_csv(name, index=False)),
     ("g.txt", lambda g, name: np.savetxt(name, nx.to_numpy_array(g))),
     ("g.npy", lambda g, name: np.save(name, nx.to_numpy_array(g))),
-    (
-        "g.npy",
-        lambda g, name: np.save(name, np.column_stack(sp.find(sparse(g, "coo"))[:2]).T),
-    ),
+    ("g.npy", lambda g, name: np.save(name, np.column_stack(sp.find(sparse(g, "coo"))[:2]).T)),
     ("g.mtx", lambda g, name: scipy.io.mmwrite(name, sparse(g, "coo"))),
     ("g.mtx", lambda g, name: scipy.io.mmwrite(name, nx.to_numpy_array(g))),
     ("g.npz", lambda g, name: sp.save_npz(name, sparse(g, "csr"))),
@@ -181,8 +161,7 @@ WRITERS = [
 
 
 @pytest.mark.parametrize(
-    "graph",
-    [nx.karate_club_graph(), nx.les_miserables_graph(), nx.florentine_families_graph()],
+    "graph", [nx.karate_club_graph(), nx.les_miserables_graph(), nx.florentine_families_graph()]
 )
 @pytest.mark.parametrize(("name", "writer"), WRITERS)
 def test_hgm_reads_what_a_real_writer_wrote(name, writer, graph):

@@ -161,8 +161,3 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     fill(&mut output, |out| std::io::Write::write_all(out, bytes))?;
     Output::finish(output)
 }
-
-/// As [`GraphOutput::write`].
-pub fn write(network: &Network, output: &GraphOutput) -> Result<()> {
-    output.write(network, &())
-}

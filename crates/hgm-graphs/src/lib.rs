@@ -38,7 +38,7 @@ pub mod terms;
 
 pub use any_model::{AnyModel, AsModel};
 pub use backend::{Backend, Engine, Need};
-pub use files::{GraphOutput, write, write_file};
+pub use files::{GraphOutput, write_file};
 pub use hgm_analysis as analysis;
 pub use hgm_core::memory::Bytes;
 pub use hgm_core::stream::VERSION as STREAM_VERSION;

@@ -175,12 +175,19 @@ impl Centrality {
         let scores = self.scores();
         let order =
             |a: &u32, b: &u32| scores[*b as usize].total_cmp(&scores[*a as usize]).then(a.cmp(b));
-        let mut nodes: Vec<_> = (0..scores.len() as u32).collect();
-        if count < nodes.len() {
-            nodes.select_nth_unstable_by(count, order);
-            nodes.truncate(count);
+        // Whenever the candidates have doubled, the worse half goes, and the best of it is the bar.
+        let (mut nodes, mut bar) = (Vec::new(), None);
+        for (node, &score) in (0..).zip(scores) {
+            if bar.is_none_or(|bar| score > bar) {
+                nodes.push(node);
+                if nodes.len() > count.saturating_mul(2) {
+                    bar = Some(scores[*nodes.select_nth_unstable_by(count, order).1 as usize]);
+                    nodes.truncate(count);
+                }
+            }
         }
         nodes.sort_unstable_by(order);
+        nodes.truncate(count);
         nodes
     }
 }

@@ -1,5 +1,7 @@
 //! `hgm centrality`.
 
+use std::sync::Arc;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hgm_graphs::analysis::centrality::{self, CONFIDENCE, Measure, Options, Sampling};
 use hgm_graphs::measures::{NodeTable, figures, nodes_named};
@@ -86,9 +88,11 @@ impl Centrality {
         let estimate = found.estimate.map(|estimate| json!({"samples": estimate.samples, "error_bound": estimate.error_bound, "confidence": CONFIDENCE, "seed": seed}));
         let json = json!({"measure": measure.name(), "eigenvalue": found.eigenvalue, "estimate": estimate});
         let top = found.top(self.top.unwrap_or(SHOWN));
-        let mut results = NodeTable::of(&network).with_centrality(&found);
+        let mut results = NodeTable::of(&network).with_centrality(found);
         results.rows = self.top.map(|_| top.clone());
-        let report = Report::new(text, json).with_figure(move |_| Ok(figures::centrality(&found)));
+        let results = Arc::new(results);
+        let drawn = results.clone();
+        let report = Report::new(text, json).with_figure(move |_| Ok(figures::centrality(&drawn)));
         self.results.present(context, results, &top, report)
     }
 }

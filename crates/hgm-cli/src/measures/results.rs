@@ -62,10 +62,11 @@ impl ResultArgs {
     pub fn present(
         &self,
         context: &Context,
-        results: NodeTable,
+        results: impl Into<Arc<NodeTable>>,
         first: &[u32],
         report: Report,
     ) -> anyhow::Result<Report> {
+        let results = results.into();
         let mut report = report.plot(self.plot.as_deref(), context)?;
         let is_piped = !context.json && !std::io::stdout().is_terminal();
         let path = self.output.as_deref().or(is_piped.then_some(Path::new("-")));
@@ -76,7 +77,6 @@ impl ResultArgs {
             None => report.json["results"] = as_json(&results),
         }
         report.uses_stdout |= path.is_some_and(output::is_stdout);
-        let results = Arc::new(results);
         report.table = Some(Box::new(move |_| Ok(results.clone())));
         Ok(report)
     }

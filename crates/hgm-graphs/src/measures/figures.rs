@@ -1,12 +1,11 @@
 //! Pictures of networks, their scores and their coordinates.
 
 use hgm_analysis::Embedding;
-use hgm_analysis::centrality::Centrality;
 use hgm_core::{Error, Graph, Monitor, Result};
 use hgm_io::Network;
 use hgm_plot::{Drawing, Figure, MOST_DRAWN_EDGES, MOST_DRAWN_NODES, Mark, Panel};
 
-use super::Labels;
+use super::{Column, Labels, NodeTable};
 
 /// An error if `graph` is too large to draw.
 pub fn check_drawable(graph: &Graph) -> Result<()> {
@@ -44,9 +43,9 @@ pub fn network(
     drawing.to_svg(monitor)
 }
 
-/// Each set of scores against its ranks, on logarithmic axes.
-pub fn centrality(centrality: &Centrality) -> Figure {
-    let panel = |(name, scores): &(&str, Vec<f64>)| {
+/// Each column of scores against its ranks, on logarithmic axes.
+pub fn centrality(table: &NodeTable) -> Figure {
+    let panel = |(name, scores): (&String, &Vec<f64>)| {
         let mut sorted = scores.clone();
         sorted.sort_unstable_by(|a, b| b.total_cmp(a));
         let ranks = std::iter::successors(Some(1), |rank| Some(rank + 1 + rank / 50));
@@ -58,7 +57,11 @@ pub fn centrality(centrality: &Centrality) -> Figure {
             points,
         )
     };
-    Figure { panels: centrality.columns.iter().map(panel).collect(), columns: 2 }
+    let scores = table.columns.iter().filter_map(|(name, column)| match column {
+        Column::Numbers(scores) => Some((name, scores)),
+        Column::Labels(_) => None,
+    });
+    Figure { panels: scores.map(panel).collect(), columns: 2 }
 }
 
 /// The first two coordinates of up to 10,000 nodes, or the only one against the node's number. The

@@ -65,9 +65,9 @@ impl NodeTable {
     }
 
     /// Adds a column for each set of scores.
-    pub fn with_centrality(self, centrality: &Centrality) -> Self {
-        let columns = centrality.columns.iter();
-        columns.fold(self, |table, (name, all)| table.with(name, Column::Numbers(all.clone())))
+    pub fn with_centrality(self, centrality: Centrality) -> Self {
+        let columns = centrality.columns.into_iter();
+        columns.fold(self, |table, (name, all)| table.with(name, Column::Numbers(all)))
     }
 
     /// Adds `x1`, `x2` and so on.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use hgm_core::{Error, Graph, Pair};
+use hgm_core::{Error, Pair};
 
 use super::ReadOptions;
 use super::collector::{Collector, Pairs};
@@ -15,7 +15,7 @@ use crate::{Attribute, Names, Network, Result, SetAside, Strings};
 impl Network {
     /// The simple graph of `pairs` on `nodes` nodes, which are called by their numbers.
     pub fn from_pairs(nodes: u32, pairs: Vec<Vec<Pair>>, directed: bool) -> Result<Self> {
-        let (graph, pairs) = Graph::from_pairs(nodes, pairs, directed)?;
+        let (graph, pairs) = Pairs(pairs).into_graph(nodes, directed)?;
         Ok(Self { set_aside: SetAside { pairs, ..SetAside::default() }, ..graph.into() })
     }
 
@@ -119,7 +119,7 @@ pub fn adapt<'a>(
         if options.directed {
             pairs.mirror();
         }
-        let (graph, redundant) = Graph::from_pairs(nodes, pairs.0, options.directed)?;
+        let (graph, redundant) = pairs.into_graph(nodes, options.directed)?;
         let changed = network.to_mut();
         (changed.graph, changed.set_aside.pairs.reverses) = (graph, redundant.reverses);
     }
