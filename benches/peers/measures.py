@@ -196,19 +196,19 @@ def paths(shape: str, network: Network) -> Iterator[Case]:
     yield centrality(f"Betweenness, {shape}", network, "betweenness", peers, large=True)
 
 
-def eigenvectors(adjacency: Any, count: int) -> Any:
+def eigenvectors(adjacency: Any, count: int, tolerance: float) -> Any:
     """SciPy's, of the matrix that we use and at the same tolerance."""
     degrees = adjacency.sum(axis=1)
     scale = scipy.sparse.diags_array((degrees + degrees.mean() - 1) ** -0.5)
     matrix = scale @ adjacency @ scale
-    return scipy.sparse.linalg.eigsh(matrix, count, which="LA", tol=1e-4)[1]
+    return scipy.sparse.linalg.eigsh(matrix, count, which="LA", tol=tolerance)[1]
 
 
 def clustering(shape: str, network: Network, **more: Any) -> Case:
     """With the same scaling of rows, and one start of k-means."""
 
     def theirs(adjacency: Any) -> Any:
-        points = eigenvectors(adjacency, BLOCKS)
+        points = eigenvectors(adjacency, BLOCKS, 1e-4)
         points /= np.linalg.norm(points, axis=1, keepdims=True).clip(1e-300)
         return sklearn.cluster.KMeans(BLOCKS, random_state=1).fit_predict(points)
 
@@ -235,7 +235,7 @@ def others(network: Network) -> Iterator[Case]:
     rows = np.c_[: network.nodes, blocks_of(network)][::100]
     words = Words("label", network, known=table(lambda: rows, header="node\tlabel"))
     yield measure("Label, n = 10⁵", network, words, ["label", BLOCKS], {})
-    peers = {"SciPy": call(eigenvectors, network.scipy, 3)}
+    peers = {"SciPy": call(eigenvectors, network.scipy, 3, 1e-9)}
     words = Words("embed", network)
     yield measure("Embed, n = 10⁵", network, words, ["embed"], peers, goals=[faster(2)])
     words = Words("communities", network, k=BLOCKS, method="score+", seed=1)
