@@ -104,7 +104,7 @@ def csr_bytes(model: Model) -> Callable[[], float]:
 
 def headline(name: str, model: Model, goal: float, *more: Goal) -> list[Case]:
     """A main job, and the same once a virtual machine has given its free pages back."""
-    plan = 11 * model.options["n"]
+    plan = 12 * model.options["n"]
     limit = memory(lambda: 2 * csr_bytes(model)() + plan, "2× the result, plus the plan")
     idle = csr(f"{name}, after idling", model, goal, idle=4, large=True)
     return [csr(name, model, goal, limit, *more), idle]

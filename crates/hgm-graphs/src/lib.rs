@@ -97,7 +97,7 @@ pub fn random_seed() -> Result<u64> {
 
 /// About the bytes of a plan: θ and one table. Bands for hubs can double that.
 fn plan_memory(nodes: u32) -> f64 {
-    11.0 * f64::from(nodes)
+    12.0 * f64::from(nodes)
 }
 
 fn describe_job(edges: f64) -> String {

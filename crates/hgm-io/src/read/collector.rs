@@ -4,6 +4,7 @@ mod pairs;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use hgm_core::Monitor;
 use hgm_core::Pair;
 pub use pairs::Pairs;
 use rayon::prelude::*;
@@ -110,7 +111,7 @@ impl Collector {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Reading<Network> {
+    pub fn finish(mut self, monitor: &dyn Monitor) -> Reading<Network> {
         let (nodes, names, unnamed) = match self.renumber_compact() {
             Some((nodes, names)) => (nodes, names, 0),
             None => self.renumber_by_name()?,
@@ -121,7 +122,7 @@ impl Collector {
             4.0 * pairs.len() as f64 + 24.0 * f64::from(nodes),
             &format!("a graph of {nodes} nodes"),
         )?;
-        let (graph, redundant) = pairs.into_graph(nodes, self.directed)?;
+        let (graph, redundant) = pairs.into_graph(nodes, self.directed, monitor)?;
         let set_aside = SetAside { pairs: redundant, ..self.set_aside };
         let node_count_stated = self.count.is_some() || self.lists_nodes;
         let network = Network {

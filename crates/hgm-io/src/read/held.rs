@@ -15,7 +15,7 @@ use crate::{Attribute, Names, Network, Result, SetAside, Strings};
 impl Network {
     /// The simple graph of `pairs` on `nodes` nodes, which are called by their numbers.
     pub fn from_pairs(nodes: u32, pairs: Vec<Vec<Pair>>, directed: bool) -> Result<Self> {
-        let (graph, pairs) = Pairs(pairs).into_graph(nodes, directed)?;
+        let (graph, pairs) = Pairs(pairs).into_graph(nodes, directed, &())?;
         Ok(Self { set_aside: SetAside { pairs, ..SetAside::default() }, ..graph.into() })
     }
 
@@ -119,7 +119,7 @@ pub fn adapt<'a>(
         if options.directed {
             pairs.mirror();
         }
-        let (graph, redundant) = pairs.into_graph(nodes, options.directed)?;
+        let (graph, redundant) = pairs.into_graph(nodes, options.directed, &())?;
         let changed = network.to_mut();
         (changed.graph, changed.set_aside.pairs.reverses) = (graph, redundant.reverses);
     }
@@ -127,7 +127,7 @@ pub fn adapt<'a>(
         Some(count) if !network.node_count_stated => {
             let collector = collect(&network, count).map_err(|fault| fault.in_file(name))?;
             let set_aside = network.set_aside;
-            network = Cow::Owned(collector.finish().map_err(|fault| fault.in_file(name))?);
+            network = Cow::Owned(collector.finish(&()).map_err(|fault| fault.in_file(name))?);
             network.to_mut().set_aside = set_aside;
         }
         Some(count) if count != nodes => {

@@ -101,7 +101,7 @@ pub fn read_monitored(
         [first, .., last] => format!("{} to {}", first.display(), last.display()).into(),
         paths => paths.first().cloned().unwrap_or_default(),
     };
-    finish(collector, &label, options)
+    finish(collector, &label, options, monitor)
 }
 
 struct Cancellable<'a, R>(R, &'a dyn Monitor);
@@ -122,7 +122,7 @@ pub fn read_from(
     let (name, mut collector) = (name.as_ref(), Collector::new(options.directed));
     read_one(Box::new(stream), name, options, &mut collector)
         .map_err(|fault| fault.in_file(name))?;
-    finish(collector, name, options)
+    finish(collector, name, options, &())
 }
 
 fn read_one(
@@ -148,7 +148,12 @@ fn read_one(
     }
 }
 
-fn finish(mut collector: Collector, label: &Path, options: &ReadOptions) -> Result<Network> {
+fn finish(
+    mut collector: Collector,
+    label: &Path,
+    options: &ReadOptions,
+    monitor: &dyn Monitor,
+) -> Result<Network> {
     if let Some(nodes) = options.node_count {
         match collector.count {
             Some(Count { nodes: stated, .. }) if stated != nodes => {
@@ -167,7 +172,9 @@ fn finish(mut collector: Collector, label: &Path, options: &ReadOptions) -> Resu
         let problem = "it holds no edges. If the graph has none, give its --node-count";
         return Err(fault::fault(None, problem).in_file(label));
     }
-    let mut network = collector.finish().map_err(|fault| fault.in_file(label))?;
+    let network = collector.finish(monitor);
+    monitor.check()?;
+    let mut network = network.map_err(|fault| fault.in_file(label))?;
     join_nodes(&mut network, options)?;
     Ok(network)
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 use hgm_core::sink::Csr;
-use hgm_core::{Graph, Pair, Redundant, Result, Rows, Sink};
+use hgm_core::{Graph, Monitor, Pair, Redundant, Result, Rows, Sink};
 use rayon::prelude::*;
 
 /// Pairs, in parts that are never moved.
@@ -60,10 +60,15 @@ impl Pairs {
 
     /// As [`Graph::from_pairs`], but pairs that are already a lower triangle, row by row, are not
     /// sorted again. Symmetric matrices, METIS files and hgm's own give that order.
-    pub fn into_graph(mut self, nodes: u32, directed: bool) -> Result<(Graph, Redundant)> {
+    pub fn into_graph(
+        mut self,
+        nodes: u32,
+        directed: bool,
+        monitor: &dyn Monitor,
+    ) -> Result<(Graph, Redundant)> {
         self.0.retain(|part| !part.is_empty());
         if directed || !self.is_lower_triangle(nodes) {
-            return Graph::from_pairs(nodes, self.0, directed);
+            return Graph::from_pairs_with_monitor(nodes, self.0, directed, monitor);
         }
         let sink = Csr::new(nodes, self.len() as f64)?;
         // A part's last row may go on in the next part, so it is carried over to that.
@@ -95,10 +100,11 @@ impl Pairs {
                 }
                 (1..offsets.len())
                     .for_each(|row| offsets[row] = offsets[row].max(offsets[row - 1]));
+                monitor.check()?;
                 sink.accept(Rows::new(rows.start, offsets, columns), &mut Vec::new())
             },
         )?;
-        Ok((sink.finish(&())?, Redundant::default()))
+        Ok((sink.finish(monitor)?, Redundant::default()))
     }
 
     /// Whether there are pairs, all (i, j) with j < i < `nodes`, in strictly increasing order. No
@@ -127,8 +133,8 @@ fn ordered_pairs_give_the_same_graph_however_they_are_cut() {
             let mut pairs = ordered.clone();
             pairs[at] = fault;
             let plain = Graph::from_pairs(nodes, vec![pairs.clone()], false).unwrap();
-            assert_eq!(cut(&pairs).into_graph(nodes, false).unwrap(), plain);
+            assert_eq!(cut(&pairs).into_graph(nodes, false, &()).unwrap(), plain);
         }
-        assert!(cut(&ordered).into_graph(60, false).is_err());
+        assert!(cut(&ordered).into_graph(60, false, &()).is_err());
     }
 }
