@@ -111,14 +111,14 @@ def scaled(timer: Timer, factor: float) -> Timer:
 def typical(timer: Timer, patience: float, idle: float = 0) -> Cost:
     """The median of the rounds that fit in `patience` seconds, after one to warm up.
 
-    If that one takes twice the patience, it is the only one. Each round waits `idle`
+    If that one takes five times the patience, it is the only one. Each round waits `idle`
     seconds first.
     """
     time.sleep(idle)
     first = timer(True)
     times: list[float] = []
     end = time.perf_counter() + patience
-    while first.seconds < 2 * patience and time.perf_counter() < end:
+    while first.seconds < 5 * patience and time.perf_counter() < end:
         time.sleep(idle)
         times.append(timer(False).seconds)
     return replace(first, seconds=statistics.median(times or [first.seconds]))

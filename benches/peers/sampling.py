@@ -90,6 +90,13 @@ def alam(degrees: File, *out: File, threads: int = 0) -> Timer:
     return self_timed("env", *limit, NETWORKIT, "alam", degrees, *out)
 
 
+def chung_lu(model: Model) -> dict[str, Timer]:
+    """The generator that NetworKit offers in Python."""
+    degrees = cache(lambda: np.loadtxt(model.degrees(), int).tolist())
+    timer = call(lambda degrees: nk.generators.ChungLuGenerator(degrees).generate(), degrees)
+    return {"NetworKit's ChungLuGenerator": timer}
+
+
 def csr(name: str, model: Model, goal: float, *more: Goal, **options: Any) -> Case:
     """Both sides build a graph in memory."""
     peers = {"Alam et al.": alam(model.degrees, threads=options.get("threads", 0))}
@@ -137,10 +144,7 @@ def scale(name: str, model: Model, **more: Any) -> Case:
 MAIN, BUSY, DENSE = sparse(1e6, 16), sparse(1e6, 100), dense(2e4)
 PARETO, LOG_NORMAL = heavy("pareto", exponent=2.1), heavy("log-normal", sigma=2)
 TINY = Words("sample", n=100, alpha=2, beta=5)
-CHUNG_LU = call(
-    lambda degrees: nk.generators.ChungLuGenerator(degrees).generate(),
-    cache(lambda: np.loadtxt(MAIN.degrees(), int).tolist()),
-)
+THIN = sparse(3e6, 2)
 
 IN_MEMORY = [
     *headline("n = 10⁶, degree 16", MAIN, 15, near_rust),
@@ -150,7 +154,7 @@ IN_MEMORY = [
         "n = 10⁶, degree 16, to SciPy",
         MAIN.words(),
         [],
-        {"NetworKit's ChungLuGenerator": CHUNG_LU},
+        chung_lu(MAIN),
         [faster(20)],
         only=["python"],
         then="to_scipy",
@@ -164,7 +168,8 @@ IN_MEMORY = [
         loop=True,
     ),
     csr("n = 10⁴, degree 16", sparse(1e4, 16), 10),
-    csr("n = 3·10⁶, degree 2", sparse(3e6, 2), 10),
+    # The generator of Alam et al. allocates until memory runs out on these degrees.
+    THIN.to_csr("n = 3·10⁶, degree 2", peers=chung_lu(THIN), goals=[faster(10, LIBRARIES)]),
     csr("n = 10⁷, degree 16", sparse(1e7, 16), 10, large=True),
     csr("n = 10⁴, degree 2000", sparse(1e4, 2000), 20),
     csr("n = 10⁵, degree 2000", sparse(1e5, 2000), 10, large=True),

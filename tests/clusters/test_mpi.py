@@ -94,7 +94,9 @@ def test_a_wrong_set_is_named(cli, mpirun):
     assert "part-2.parquet: it repeats shard 2" in cli.error(f"stats {files} part-2.parquet")
     assert "foreign.parquet: it is not a shard of" in cli.error(f"stats {files} foreign.parquet")
     Path("part-0.parquet.json").unlink()
-    assert "part-0.parquet: it has no manifest" in cli.error(f"stats {files} part-1.parquet")
+    assert cli.json(f"stats {PARTS}")["edges"] == cli.json(f"{JOB} --seed 1")["edges"]
+    cli.run(f"{JOB} --seed 1 -o whole.parquet")
+    assert "whole.parquet: it has no manifest" in cli.error(f"stats {PARTS} whole.parquet")
     Path("part-0.parquet").unlink()
     rest = sum(len(pd.read_parquet(f"part-{index}.parquet")) for index in [1, 2, 3])
     assert cli.json(f"stats {PARTS} --partial")["edges"] == rest

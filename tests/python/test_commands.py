@@ -95,7 +95,7 @@ def test_a_result_prints_as_the_command_does(cli, graph):
     assert f"{fit}\n" == cli.run("fit g.tsv --theta-out theta.tsv").stdout
     assert fit.likelihood.alpha == fit["likelihood"]["alpha"] and "likelihood" in dir(fit)
     assert type(fit.to_dict()["likelihood"]) is dict
-    written = pd.read_csv("theta.tsv", sep="\t", index_col="node", float_precision="round_trip")
+    written = pd.read_csv("theta.tsv", sep="\t", index_col="node")
     pd.testing.assert_frame_equal(fit.to_pandas(), written, check_dtype=False)
     with pytest.raises(AttributeError, match="likelihood"):
         _ = fit.likelyhood

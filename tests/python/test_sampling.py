@@ -97,6 +97,19 @@ def test_backends_and_threads_agree():
     assert on_gpu == graph and on_gpu.summary.backend == "gpu"
 
 
+def test_a_loop_over_seeds_gives_the_commands_graphs(cli):
+    seeds = [1, 2, 2**64 - 1, "1e3", 1]
+    graphs = [hgm.sample(100, alpha=2, beta=5, seed=seed) for seed in seeds]
+    for seed, graph in zip(seeds, graphs, strict=True):
+        summary = cli.json(f"sample -n 100 --alpha 2 --beta 5 --seed {seed} -o g.bin")
+        assert (
+            np.array_equal(graph.edges(), pairs("g.bin")) and graph.summary.seed == summary["seed"]
+        )
+    assert len({hgm.sample(100, alpha=2, beta=5).summary.seed for _ in range(3)}) == 3
+    with pytest.raises(ValueError, match="--seed"):
+        [hgm.sample(100, alpha=2, beta=5, seed=seed) for seed in [1, -1]]
+
+
 def test_a_drawn_seed_is_reported():
     graph = hgm.sample("ba", 100, m=2)
     assert hgm.sample("ba", 100, m=2, seed=graph.summary.seed) == graph

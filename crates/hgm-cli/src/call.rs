@@ -4,12 +4,13 @@ use std::any::TypeId;
 use std::cell::RefCell;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use clap::{ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser};
 use serde_json::json;
 
 use crate::input::InputArgs;
+use crate::sample::Sample;
 use crate::{Caller, Command, Common, Context, Edges, Failure, Report};
 
 #[derive(Parser)]
@@ -23,55 +24,101 @@ struct Words {
 }
 
 #[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a call has one")]
 enum Called {
     #[command(flatten)]
-    Shared(Box<Command>),
+    Shared(Command),
     /// Read a network into memory
     Read {
         /// The files to read as one graph
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
         #[command(flatten)]
-        input: Box<InputArgs>,
+        input: InputArgs,
     },
 }
+
+/// A `sample` command's words, and what they were parsed to.
+type Parsed = (Vec<OsString>, Arc<Sample>, Settings);
 
 thread_local! {
     /// Building this takes longer than sampling a small graph.
     static PARSER: RefCell<clap::Command> = RefCell::new(Words::command());
+    /// The last `sample`. A Monte Carlo loop changes only its seed, and need not parse it again.
+    static LAST: RefCell<Option<Parsed>> = const { RefCell::new(None) };
 }
 
 /// A command that a program is about to run. Besides those of the terminal there is `read`.
 pub struct Call {
-    words: Words,
+    task: Task,
+    settings: Settings,
+}
+
+#[allow(clippy::large_enum_variant, reason = "a call has one")]
+enum Task {
+    Sample(Arc<Sample>, Option<u64>),
+    Other(Called),
+}
+
+#[derive(Clone, Copy)]
+struct Settings {
+    common: Common,
     is_quick: bool,
 }
 
 impl Call {
     /// Parses `words`, which start with the command's name.
     pub fn parse(words: Vec<OsString>) -> Result<Self, Failure> {
+        if let Some(call) = Self::like_the_last(&words) {
+            return Ok(call);
+        }
         let mut matches =
-            PARSER.with_borrow_mut(|parser| parser.try_get_matches_from_mut(words))?;
+            PARSER.with_borrow_mut(|parser| parser.try_get_matches_from_mut(&words))?;
         let is_quick = is_quick(&matches);
-        Ok(Self { words: Words::from_arg_matches_mut(&mut matches)?, is_quick })
+        let Words { command, common } = Words::from_arg_matches_mut(&mut matches)?;
+        let settings = Settings { common, is_quick };
+        let task = match command {
+            Called::Shared(Command::Sample(sample)) => {
+                let (seed, sample) = (sample.seed, Arc::<Sample>::from(sample));
+                LAST.set(Some((words, sample.clone(), settings)));
+                Task::Sample(sample, seed)
+            }
+            other => Task::Other(other),
+        };
+        Ok(Self { task, settings })
+    }
+
+    fn like_the_last(words: &[OsString]) -> Option<Self> {
+        let seed_in = |word: &OsString| word.to_str()?.strip_prefix("--seed=")?.parse::<u64>().ok();
+        LAST.with_borrow(|last| {
+            let (old, sample, settings) =
+                last.as_ref().filter(|last| last.0.len() == words.len())?;
+            let mut seed = sample.seed;
+            for (old, new) in old.iter().zip(words).filter(|(old, new)| old != new) {
+                seed = Some(seed_in(old).and(seed_in(new))?);
+            }
+            Some(Self { task: Task::Sample(sample.clone(), seed), settings: *settings })
+        })
     }
 
     /// Whether it samples a graph so small that waking other threads would slow it.
     pub fn is_quick(&self) -> bool {
-        self.is_quick
+        self.settings.is_quick
     }
 
     /// The size of the rayon pool that it asks to be run in, if not all cores.
     pub fn threads(&self) -> Option<usize> {
-        self.words.common.threads
+        self.settings.common.threads
     }
 
     /// Runs it in the current rayon pool.
     pub fn run(self, caller: &dyn Caller, edges: Edges) -> Result<Report, Failure> {
-        let context = Context { json: true, quiet: self.words.common.quiet, caller: Some(caller) };
-        let report = match self.words.command {
-            Called::Shared(command) => command.run(&context, edges)?,
-            Called::Read { files, input } => {
+        let context =
+            Context { json: true, quiet: self.settings.common.quiet, caller: Some(caller) };
+        let report = match self.task {
+            Task::Sample(sample, seed) => sample.run(seed, &context, edges)?,
+            Task::Other(Called::Shared(command)) => command.run(&context, edges)?,
+            Task::Other(Called::Read { files, input }) => {
                 let network = input.read(&files, &context)?;
                 Report { graphs: vec![network.into()], ..Report::new("", json!({})) }
             }

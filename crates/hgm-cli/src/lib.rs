@@ -58,7 +58,7 @@ enum Command {
 }
 
 /// The flags of every command.
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = "General")]
 struct Common {
     /// Print nothing on stderr but errors
@@ -72,7 +72,7 @@ struct Common {
 impl Command {
     fn run(self, context: &Context, edges: Edges) -> anyhow::Result<Report> {
         match self {
-            Self::Sample(sample) => sample.run(context, edges),
+            Self::Sample(sample) => sample.run(sample.seed, context, edges),
             Self::Convert(convert) => convert.run(context),
             Self::Stats(stats) => stats.run(context),
             Self::Theory(theory) => theory.run(context),

@@ -31,6 +31,8 @@ pub struct Report {
     pub saved: Option<Later<String>>,
     /// The graphs that were sampled or read, if the caller asked to keep them.
     pub graphs: Vec<Kept>,
+    /// Makes all but the graphs, where that would take as long as sampling a small one.
+    pub deferred: Option<Box<dyn Fn() -> Report + Send + Sync>>,
     /// Whether a file went to stdout, so that the report goes to stderr.
     pub(crate) uses_stdout: bool,
     /// Why the command fails, though it has a report.

@@ -56,7 +56,7 @@ impl Batches {
         match py.detach(|| work::wait(&self.receiver, &self.program, Some(&self.note)))? {
             Some(Message::Bytes(bytes)) => Ok(bytes.into_pyarray(py).into_any()),
             Some(Message::End(report)) => {
-                Ok(Bound::new(py, Outcome(report.map_err(raise)?))?.into_any())
+                Ok(Bound::new(py, Outcome::new(report.map_err(raise)?))?.into_any())
             }
             None => Err(PyRuntimeError::new_err("the sampling has stopped")),
         }

@@ -44,7 +44,7 @@ mod _native {
         let report = work::run(note.py(), threads, is_quick, &program, Some(note), run)?;
         let mut report = report.map_err(raise)?;
         let graphs = report.graphs.drain(..).map(|kept| outcome::graph(note.py(), kept)).collect();
-        Ok((Outcome(report), graphs))
+        Ok((Outcome::new(report), graphs))
     }
 
     type Flag = (Vec<String>, Option<String>, &'static str, Vec<String>, bool, String);

@@ -1,5 +1,7 @@
 //! A command's report, as Python sees it.
 
+use std::sync::OnceLock;
+
 use hgm_cli::{Block, Kept, Later, Report};
 use hgm_graphs::measures::Column;
 use numpy::{IntoPyArray, PyArray1, ToPyArray};
@@ -12,7 +14,20 @@ use crate::work;
 
 /// What a command gave back. Its figure and its table are worked out when they are asked for.
 #[pyclass(frozen, module = "hgm._native")]
-pub struct Outcome(pub Report);
+pub struct Outcome {
+    report: Report,
+    deferred: OnceLock<Report>,
+}
+
+impl Outcome {
+    pub fn new(report: Report) -> Self {
+        Self { report, deferred: OnceLock::new() }
+    }
+
+    fn report(&self) -> &Report {
+        self.report.deferred.as_ref().map_or(&self.report, |make| self.deferred.get_or_init(make))
+    }
+}
 
 /// A graph, its latent values and its labels.
 pub type Graph<'py> =
@@ -36,11 +51,11 @@ type Table<'py> =
 #[pymethods]
 impl Outcome {
     fn text(&self) -> String {
-        self.0.text.to_string()
+        self.report().text.to_string()
     }
 
     fn json(&self) -> String {
-        self.0.json.to_string()
+        self.report().json.to_string()
     }
 
     /// Lines, or a table's rows, flush-left columns and whether it has a heading. Charts are left
@@ -53,24 +68,24 @@ impl Outcome {
             }
             Block::Chart(_) => None,
         };
-        self.0.text.0.iter().filter_map(convert).collect()
+        self.report().text.0.iter().filter_map(convert).collect()
     }
 
     fn figure_is_slow(&self) -> bool {
-        self.0.figure_is_slow
+        self.report().figure_is_slow
     }
 
     fn figure(&self, py: Python) -> PyResult<Option<String>> {
-        evaluate(py, self.0.figure.as_ref())
+        evaluate(py, self.report().figure.as_ref())
     }
 
     fn saved(&self, py: Python) -> PyResult<Option<String>> {
-        evaluate(py, self.0.saved.as_ref())
+        evaluate(py, self.report().saved.as_ref())
     }
 
     /// A column is an array of numbers, or each node's group, -1 for none, with the groups' labels.
     fn table<'py>(&self, py: Python<'py>) -> PyResult<Option<Table<'py>>> {
-        let Some(table) = evaluate(py, self.0.table.as_ref())? else { return Ok(None) };
+        let Some(table) = evaluate(py, self.report().table.as_ref())? else { return Ok(None) };
         let convert = |(name, column): &(String, Column)| {
             let values = match column {
                 Column::Numbers(numbers) => numbers.to_pyarray(py).into_any(),

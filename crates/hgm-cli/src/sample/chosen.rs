@@ -13,16 +13,21 @@ pub struct Chosen {
     model: Owned,
     /// The words after `hgm sample` that choose exactly this model again, its name first.
     pub flags: String,
+    pub about: About,
+    /// What was read, which no output may replace.
+    pub inputs: Vec<Input>,
+    /// What an input network said of the nodes, which the outputs then keep.
+    pub nodes: Option<(Names, Vec<Attribute>)>,
+}
+
+/// What a summary says of a model.
+pub struct About {
     /// One line for a person.
     pub description: String,
     /// The summary's `model` object.
     pub parameters: serde_json::Value,
     /// Whether θ was given, so that the summary has one expectation in place of two.
     pub theta_is_given: bool,
-    /// What was read, which no output may replace.
-    pub inputs: Vec<Input>,
-    /// What an input network said of the nodes, which the outputs then keep.
-    pub nodes: Option<(Names, Vec<Attribute>)>,
     /// Text to print after the summary's table, and an object of keys to add to its JSON.
     pub extra: Option<Report>,
 }
@@ -57,13 +62,14 @@ impl Chosen {
         description: String,
         parameters: serde_json::Value,
     ) -> Self {
-        let (theta_is_given, inputs, nodes, extra) = (false, Vec::new(), None, None);
-        Self { model, flags, description, parameters, theta_is_given, inputs, nodes, extra }
+        let about = About { description, parameters, theta_is_given: false, extra: None };
+        Self { model, flags, about, inputs: Vec::new(), nodes: None }
     }
 
     /// Says that θ was given, not drawn.
-    pub fn with_theta_given(self) -> Self {
-        Self { theta_is_given: true, ..self }
+    pub fn with_theta_given(mut self) -> Self {
+        self.about.theta_is_given = true;
+        self
     }
 
     /// Says that `input` was read.

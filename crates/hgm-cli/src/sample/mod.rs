@@ -7,7 +7,6 @@ mod planned;
 mod report;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -55,7 +54,7 @@ pub struct Sample {
 
     /// Fixes the graph on every machine and backend [default: drawn, and reported]
     #[arg(long, value_name = "S", help_heading = "Run", value_parser = count::<u64>(0, u64::MAX))]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Where to sample: auto takes whichever should finish first
     #[arg(long, value_name = "B", default_value = "auto", help_heading = "Run")]
     #[arg(value_parser = PossibleValuesParser::new(["auto", "cpu", "gpu"]).try_map(|name| name.parse::<Backend>()))]
@@ -106,13 +105,18 @@ fn shard(text: &str) -> Result<ShardArg, String> {
 }
 
 impl Sample {
-    pub fn run(&self, context: &Context, edges: Edges) -> anyhow::Result<Report> {
+    pub fn run(
+        &self,
+        seed: Option<u64>,
+        context: &Context,
+        edges: Edges,
+    ) -> anyhow::Result<Report> {
         let model = match &self.named {
             None => self.model.choose(context)?,
             Some(Named::Planned(named)) => named.choose(context)?,
             Some(Named::Generated(named)) => named.choose(context)?,
         };
-        let seed = self.seed.map_or_else(hgm_graphs::random_seed, Ok)?;
+        let seed = seed.map_or_else(hgm_graphs::random_seed, Ok)?;
         let mut job = Job::of(model.model(), seed);
         job.backend = self.backend;
         job.shard = self.shard()?;
@@ -127,7 +131,7 @@ impl Sample {
         job.degrees_out.clone_from(&self.degrees_out);
         job.labels_out.clone_from(&self.labels_out);
         if self.dry_run {
-            return Ok(report::dry_run(&job, &model)?);
+            return Ok(report::dry_run(&job, &model.about)?);
         }
         if job.shard.is_some() && self.output.is_some() {
             // Nothing shows whether a pipe held the same as last time.
@@ -168,15 +172,15 @@ impl Sample {
         }
 
         let (summary, sampled) = outcome?;
-        let report = report::summary(&job, &model, &summary);
-        let graphs = sampled.map(|sampled| {
-            let mut network = Network::from(sampled.graph);
-            if let Some(nodes) = model.nodes {
-                (network.names, network.attributes) = nodes;
-            }
-            Kept { network: Arc::new(network), latent: sampled.latent, labels: sampled.labels }
-        });
-        Ok(Report { uses_stdout, graphs: Vec::from_iter(graphs), ..report })
+        let (asked, about) = (report::Asked::of(&job), model.about);
+        let describe = move || Report { uses_stdout, ..report::summary(&asked, &about, &summary) };
+        let Some(sampled) = sampled else { return Ok(describe()) };
+        let mut network = Network::from(sampled.graph);
+        if let Some(nodes) = model.nodes {
+            (network.names, network.attributes) = nodes;
+        }
+        let kept = Kept { network: network.into(), latent: sampled.latent, labels: sampled.labels };
+        Ok(Report { graphs: vec![kept], deferred: Some(Box::new(describe)), ..Report::default() })
     }
 
     fn shard(&self) -> Result<Option<Shard>, SampleError> {

@@ -3,15 +3,29 @@
 use hgm_graphs::{Error, Job, STREAM_VERSION, SampleError, Shard, Summary};
 use serde_json::json;
 
-use super::Chosen;
+use super::chosen::About;
 use crate::numbers::{duration, grouped, rounded};
 use crate::text::{self, row};
 use crate::{Report, Text};
 
-pub fn summary(job: &Job, model: &Chosen, summary: &Summary) -> Report {
-    let (nodes, given) = (f64::from(job.model.nodes()), summary.given_theta);
-    let expected =
-        job.model.expected_edges() / f64::from(job.shard.unwrap_or(Shard::WHOLE).count());
+/// What a summary says of a job.
+pub struct Asked {
+    nodes: u32,
+    seed: u64,
+    shard: Option<Shard>,
+    expected_edges: f64,
+}
+
+impl Asked {
+    pub fn of(job: &Job) -> Self {
+        let shards = f64::from(job.shard.unwrap_or(Shard::WHOLE).count());
+        let expected_edges = job.model.expected_edges() / shards;
+        Self { nodes: job.model.nodes(), seed: job.seed, shard: job.shard, expected_edges }
+    }
+}
+
+pub fn summary(job: &Asked, model: &About, summary: &Summary) -> Report {
+    let (nodes, given, expected) = (f64::from(job.nodes), summary.given_theta, job.expected_edges);
     let given_edges = given.map_or(0.0, |given| given.edges);
     let mut rows = vec![
         row!["", "sampled", "expected given θ", "expected"],
@@ -61,7 +75,7 @@ pub fn summary(job: &Job, model: &Chosen, summary: &Summary) -> Report {
     };
 
     let json = json!({
-        "nodes": job.model.nodes(),
+        "nodes": job.nodes,
         "edges": summary.edges,
         "seed": job.seed,
         "backend": summary.backend.name(),
@@ -80,13 +94,13 @@ pub fn summary(job: &Job, model: &Chosen, summary: &Summary) -> Report {
     Report::new(text, with_extra(json, model))
 }
 
-fn with_extra(mut json: serde_json::Value, model: &Chosen) -> serde_json::Value {
+fn with_extra(mut json: serde_json::Value, model: &About) -> serde_json::Value {
     let keys = model.extra.iter().filter_map(|extra| extra.json.as_object()).flatten();
     keys.for_each(|(key, value)| json[key] = value.clone());
     json
 }
 
-pub fn dry_run(job: &Job, model: &Chosen) -> hgm_graphs::Result<Report> {
+pub fn dry_run(job: &Job, model: &About) -> hgm_graphs::Result<Report> {
     let refusal = match job.check() {
         Err(Error::Core(too_large @ SampleError::TooLarge { .. })) => Some(too_large.to_string()),
         other => other.map(|()| None)?,

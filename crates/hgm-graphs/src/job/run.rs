@@ -166,7 +166,10 @@ impl EdgeSource for Source<'_> {
     }
 
     fn send(&self, sink: &dyn Sink) -> hgm_core::Result<u64> {
-        self.drawn.send(&WithDegrees { sink, degrees: self.degrees.as_ref() })
+        match &self.degrees {
+            Some(degrees) => self.drawn.send(&WithDegrees { sink, degrees }),
+            None => self.drawn.send(sink),
+        }
     }
 
     fn graph(&self) -> hgm_core::Result<Cow<'_, Graph>> {
@@ -179,12 +182,12 @@ impl EdgeSource for Source<'_> {
 /// Counts degrees on the way to another sink.
 struct WithDegrees<'a> {
     sink: &'a dyn Sink,
-    degrees: Option<&'a Degrees>,
+    degrees: &'a Degrees,
 }
 
 impl Sink for WithDegrees<'_> {
     fn accept(&self, rows: Rows<'_>, bytes: &mut Vec<u8>) -> hgm_core::Result<()> {
-        self.degrees.iter().for_each(|degrees| degrees.add(rows));
+        self.degrees.add(rows);
         self.sink.accept(rows, bytes)
     }
 

@@ -69,7 +69,8 @@ impl Manifest {
 impl Part {
     pub fn beside(path: &Path) -> Result<Self> {
         let manifest = Manifest::beside(path)?;
-        let shard = manifest.as_ref().map(|found| (found.graph(), found.shard, found.shards));
+        let shard =
+            manifest.as_ref().map(|found| (found.command.clone(), found.shard, found.shards));
         Ok(Self { path: path.to_owned(), manifest, shard })
     }
 
@@ -122,15 +123,19 @@ fn read_manifest(path: &Path) -> Reading<Option<Manifest>> {
 }
 
 pub fn check(parts: &[Part], allow_partial: bool) -> Result<()> {
-    let Some((first, (graph, _, count))) =
-        parts.iter().find_map(|part| Some((part, part.shard.as_ref()?)))
+    // A manifest tells two graphs apart better than a header does.
+    let vouched = parts.iter().filter(|part| part.has_manifest());
+    let Some((first, (command, _, count))) =
+        vouched.chain(parts).find_map(|part| Some((part, part.shard.as_ref()?)))
     else {
         return Ok(());
     };
+    let graph = first.manifest.as_ref().map_or_else(|| command.clone(), Manifest::graph);
     let mut seen = std::collections::HashMap::new();
     for part in parts {
+        let agrees = part.manifest.as_ref().is_none_or(|manifest| manifest.graph() == graph);
         let problem = match &part.shard {
-            Some((other, index, of)) if (other, of) == (graph, count) => {
+            Some((other, index, of)) if agrees && (other, of) == (command, count) => {
                 match seen.insert(*index, &part.path) {
                     None => continue,
                     Some(earlier) => format!(
@@ -139,7 +144,7 @@ pub fn check(parts: &[Part], allow_partial: bool) -> Result<()> {
                     ),
                 }
             }
-            _ if first.has_manifest() && !part.has_manifest() => format!(
+            None if first.has_manifest() => format!(
                 "it has no manifest, unlike {}: it is unfinished, or not a shard of that graph",
                 first.path.display()
             ),

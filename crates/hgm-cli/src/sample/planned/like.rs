@@ -40,7 +40,7 @@ pub fn choose(
     parameters["like"] = json!(path.to_string_lossy());
     let mut chosen =
         Chosen::planned(like.model, flags, description, parameters).with_input(context.input(path));
-    chosen.extra = Some(extra);
+    chosen.about.extra = Some(extra);
     Ok(chosen)
 }
 
