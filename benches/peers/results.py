@@ -32,7 +32,7 @@ def duration(seconds: float) -> str:
 
 def megabytes(size: float) -> str:
     """Whole megabytes."""
-    return f"{size / 1e6:.0f} MB"
+    return f"{max(size, 0) / 1e6:.0f} MB"
 
 
 def save(path: Path, figures: Iterable[Figure]) -> None:

@@ -5,6 +5,7 @@ It takes `Words.python`'s JSON, and prints the seconds and the bytes that the ca
 
 import importlib
 import json
+import os
 import sys
 import warnings
 from functools import reduce
@@ -17,6 +18,8 @@ from measure import call, typical
 def main(command: str, arguments: list[Any], options: Any, then: str, loop: bool) -> None:
     """Networks are read, and other packages imported, before the clock starts."""
     warnings.simplefilter("ignore")
+    # OpenBLAS's threads spin for a while after they start, which would take a core from the call.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     importlib.import_module("scipy.sparse" if then else "numpy")
     function: Any = reduce(getattr, command.split(), hgm)
     arguments = [hgm.read(a.pop("path"), **a) if isinstance(a, dict) else a for a in arguments]
