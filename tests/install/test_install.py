@@ -41,13 +41,11 @@ def run(*command, cwd=None):
 def repository(tmp_path_factory):
     """A new repository of the working tree's files."""
     copy = tmp_path_factory.mktemp("repository")
-    listed = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
-    for name in filter(lambda name: name and os.path.lexists(ROOT / name), listed.split("\0")):
-        (copy / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / name, copy / name, follow_symlinks=False)
     author = ["-c", "user.name=hgm", "-c", "user.email=hgm@example.invalid"]
-    for words in [["init", "-q"], ["add", "."], [*author, "commit", "-qm", "Copy the tree"]]:
-        run("git", *words, cwd=copy)
+    run("git", "init", "--quiet", cwd=copy)
+    run("git", "--git-dir", copy / ".git", "--work-tree", ROOT, "add", "--all", cwd=ROOT)
+    run("git", *author, "commit", "--quiet", "--message", "Copy the tree", cwd=copy)
+    run("git", "reset", "--quiet", "--hard", cwd=copy)
     return copy
 
 
