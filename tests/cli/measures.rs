@@ -119,6 +119,7 @@ fn labels_are_read_as_people_save_them() {
         ("0 1 2\n", "--attribute"),
         ("100 0\n200 1\n", "no column"),
         ("\n", "no labels"),
+        ("0,\n1,\n2,\n4,\n", "column of labels is empty"),
         ("node\n0\n1\n2\n4\n", "no column of labels"),
     ] {
         folder.write("labels", file);

@@ -40,6 +40,9 @@ def run(*command, cwd=None):
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     """A new repository of the working tree's files."""
+    # Cargo takes a git source never to change, and would reuse what an earlier run built.
+    for built in Path(ENVIRONMENT["CARGO_TARGET_DIR"]).glob("release/.fingerprint/hgm-*"):
+        shutil.rmtree(built)
     copy = tmp_path_factory.mktemp("repository")
     author = ["-c", "user.name=hgm", "-c", "user.email=hgm@example.invalid"]
     run("git", "init", "--quiet", cwd=copy)

@@ -81,7 +81,9 @@ fn read(source: Source, network: &Network, wanted: Option<&str>) -> Reading<Attr
     // Labels with spaces in them look like columns, but their first word repeats.
     let different = rows.iter().map(|row| row.cell(0)).collect::<HashSet<_>>().len();
     let has_key_name = first.cells.iter().any(|cell| is_among(&KEY_NAMES, cell));
-    if width == 1 && sample.delimiter != SPACES && rows.len() > 2 && matches(0) == rows.len() {
+    let before_nothing = |row: &Row| find(row.cell(0).strip_suffix([',', ';'])?.as_bytes());
+    let unlabelled = || rows.iter().filter_map(before_nothing).collect::<HashSet<_>>().len();
+    if width == 1 && rows.len() > 2 && unlabelled() == rows.len() {
         refuse!(None, "it lists nodes, but its column of labels is empty");
     }
     if width == 1
