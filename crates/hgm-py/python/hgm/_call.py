@@ -15,7 +15,7 @@ from . import _native, _nodes
 from ._flags import Flag, flags, numeric_words
 from ._graph import Graph
 from ._result import Result
-from ._sources import is_a, is_path, to_source
+from ._sources import Source, is_a, is_path, to_source
 
 # The commands in which an arc's direction counts, so that a directed graph stays directed.
 DIRECTED = {"read", "convert", "stats", "centrality", "ergm"}
@@ -132,10 +132,9 @@ class Call:
         if is_path(value):
             return str(os.fspath(value))
         if isinstance(value, Graph):
-            self.own_names += value._own_names
-            self.has_arcs |= value.directed and name in ("network", "like")
-            return self._hold(name, value._network)
-        source = to_source(value, self.options.get("columns"))
+            source = Source(value._network, value._own_names, value.directed)
+        else:
+            source = to_source(value, self.options.get("columns"))
         self.own_names += source.own_names
         self.has_arcs |= source.has_arcs and name in ("network", "like")
         if source.set_aside and not self.options.get("quiet"):
